@@ -1,0 +1,3 @@
+from headtohead.cli.app import main
+
+main()

@@ -1,0 +1,62 @@
+"""The `headtohead` command."""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from headtohead.cli.output import say
+from headtohead.errors import HeadToHeadError
+
+# Each is a function in the module of the same name.
+COMMANDS = (
+    *("demo", "init", "run", "ui", "show", "sql", "report", "rank"),
+    *("predict", "bracket", "simulate", "backtest"),
+)
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for name in COMMANDS:
+    if find_spec(f"headtohead.cli.{name}"):
+        app.command(name)(getattr(import_module(f"headtohead.cli.{name}"), name))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("headtohead", version("headtohead"))
+        raise typer.Exit
+
+
+@app.callback()
+def _choose_project(
+    context: typer.Context,
+    project: Annotated[
+        Path, typer.Option("-C", "--project", help="The folder that holds headtohead.toml.")
+    ] = Path(),
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Who is really better? Bradley-Terry rankings from game logs."""
+    context.obj = project
+
+
+def main() -> None:
+    try:
+        app(prog_name="headtohead")
+    except HeadToHeadError as error:
+        say(str(error))
+        sys.exit(error.exit_code)
+    except OSError as error:
+        say(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        sys.exit(1)

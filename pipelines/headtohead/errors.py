@@ -1,0 +1,34 @@
+"""Errors that a user can act on. The command line prints them without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class HeadToHeadError(ValueError):
+    """Something in the input, the settings or the request cannot be used."""
+
+    exit_code = 1
+
+
+class InputError(HeadToHeadError):
+    """A file, or one of its lines, cannot be read."""
+
+    def __init__(self, file: object, line: int | None, cause: str) -> None:
+        super().__init__(f"{file}: {cause}" if line is None else f"{file}, line {line}: {cause}")
+
+
+class ModelError(HeadToHeadError):
+    """The model asked for cannot be fitted to these games, or cannot answer this question."""
+
+
+class WarehouseBusyError(HeadToHeadError):
+    """Another program has the warehouse open for writing."""
+
+    exit_code = 75  # EX_TEMPFAIL: try again later
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """Return ' Did you mean "x"?' for the nearest known word, or nothing if none is near."""
+    by_folded = {name.casefold(): name for name in known}
+    nearest = get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.5)
+    return f' Did you mean "{by_folded[nearest[0]]}"?' if nearest else ""

@@ -1,0 +1,1 @@
+"""The statistics: paired comparisons in, abilities out."""

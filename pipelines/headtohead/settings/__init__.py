@@ -1,0 +1,1 @@
+"""What users configure: a project, its leagues and their models."""

@@ -1,0 +1,1 @@
+"""Where games come from: a module per publisher, and any results file."""
