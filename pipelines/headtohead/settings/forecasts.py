@@ -1,0 +1,89 @@
+"""The forecasts that a league may configure. The commands take the same options."""
+
+from datetime import date
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
+
+from headtohead.settings.base import Settings
+
+MOST_GAMES_IN_A_SERIES = 99
+MOST_TEAMS_IN_A_BRACKET = 256
+MOST_DRAWS = 10_000_000
+
+
+def _odd(games: int) -> int:
+    if games % 2 == 0:
+        raise ValueError(f"a series needs an odd number of games, not {games}.")
+    return games
+
+
+BestOf = Annotated[int, Field(ge=1, le=MOST_GAMES_IN_A_SERIES), AfterValidator(_odd)]
+Draws = Annotated[int, Field(ge=1, le=MOST_DRAWS)]
+
+
+class SeriesSettings(Settings):
+    model: str | None = None  # None: `form` where the league has it, or else a hierarchical fit
+    season: int | None = None  # None: the latest with results
+    best_of: BestOf | None = None  # None: as long as `pattern`, or else one game
+    pattern: str | None = None  # "2-3-2": two games at the host's, three away, two at the host's
+
+    @model_validator(mode="after")
+    def _pattern_fits_the_series(self) -> Self:
+        if self.pattern is None:
+            return self
+        stands = self.pattern.split("-")
+        if not all(stand.isdecimal() and len(stand) <= 2 for stand in stands):
+            raise ValueError(f'the pattern "{self.pattern}" is not of the form 2-3-2.')
+        games = _odd(sum(map(int, stands)))
+        if games > MOST_GAMES_IN_A_SERIES:
+            raise ValueError(f"a series has at most {MOST_GAMES_IN_A_SERIES} games, not {games}.")
+        if self.best_of not in (None, games):
+            raise ValueError(
+                f"the pattern {self.pattern} has {games} games, "
+                f"but the series is best of {self.best_of}."
+            )
+        return self
+
+    @property
+    def hosted_games(self) -> tuple[bool, ...]:
+        """For each game of a series with a host, whether the host is the one at home."""
+        if self.pattern is None:
+            return (True,) * (self.best_of or 1)
+        stands = enumerate(self.pattern.split("-"))
+        return tuple(turn % 2 == 0 for turn, games in stands for _ in range(int(games)))
+
+
+class BracketSettings(SeriesSettings):
+    teams: tuple[str, ...] = Field(min_length=2, max_length=MOST_TEAMS_IN_A_BRACKET)  # by seed
+    host: str | None = None
+    higher_seed_hosts: bool = False
+    draws: Draws = 10_000
+    seed: NonNegativeInt = 0
+
+    @model_validator(mode="after")
+    def _one_kind_of_site(self) -> Self:
+        if self.host is not None and self.higher_seed_hosts:
+            raise ValueError("a bracket has one host, or the higher seed hosts: choose one.")
+        if self.pattern is not None and not self.higher_seed_hosts:
+            raise ValueError("a home pattern applies only where the higher seed hosts.")
+        return self
+
+
+class SimulateSettings(Settings):
+    model: str | None = None
+    season: int | None = None
+    draws: Draws = 10_000
+    seed: NonNegativeInt = 0
+
+
+class BacktestSettings(Settings):
+    models: tuple[str, ...] | None = None  # None: the model that forecasts use by default
+    seasons: str | int | tuple[int, ...] | None = None  # those to score; all before are learnt from
+    since: date | None = None
+
+    @model_validator(mode="after")
+    def _one_period(self) -> Self:
+        if self.seasons is not None and self.since is not None:
+            raise ValueError("give the seasons to score or a date to score from, not both.")
+        return self
