@@ -44,3 +44,15 @@ class Comparisons:
     # Facts about teams, who need not all have played.
     team_data: Table | None = None  # the first column is the team
     neighbours: tuple[Names, Names] | None = None  # the two ends of each edge
+
+    @property
+    def played(self) -> Floats:
+        """The number of games in each row."""
+        return self.first_wins + self.second_wins + self.ties
+
+    def by_team(self, as_first: Floats, as_second: Floats) -> Floats:
+        """Add up, for each team, a value from the rows that list it first and one from the rest."""
+        totals = np.zeros(len(self.teams))
+        totals += np.bincount(self.first, as_first, len(totals))
+        totals += np.bincount(self.second, as_second, len(totals))
+        return totals

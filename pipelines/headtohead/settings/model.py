@@ -25,4 +25,5 @@ class ModelOptions(Settings):
     adjacency: ProjectPath | None = None
     dynamic: bool = False
     margins: bool = False
+    standard_errors: bool = True
     seed: int = 0

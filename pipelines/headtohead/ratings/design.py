@@ -1,0 +1,86 @@
+"""A sparse design matrix in which every row has the same few entries."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from headtohead.ratings.comparisons import Floats, Ints
+
+
+class Entry(NamedTuple):
+    """One entry in every row: the parameter that it multiplies, and by how much."""
+
+    parameter: Ints
+    value: Floats | float
+
+
+@dataclass(frozen=True)
+class Design:
+    """Plain arrays, because scipy.sparse's overhead is most of the cost of a season's fit."""
+
+    entries: tuple[Entry, ...]
+    width: int
+
+    @classmethod
+    def differences(cls, first: Ints, second: Ints, width: int) -> "Design":
+        return cls((Entry(first, 1.0), Entry(second, -1.0)), width)
+
+    def __len__(self) -> int:
+        return len(self.entries[0].parameter)
+
+    def times(self, parameters: Floats) -> Floats:
+        total = np.zeros(len(self))
+        for parameter, value in self.entries:
+            total += value * parameters.take(parameter)
+        return total
+
+    def transposed_times(self, by_row: Floats) -> Floats:
+        total = np.zeros(self.width)
+        for parameter, value in self.entries:
+            total += np.bincount(parameter, value * by_row, self.width)
+        return total
+
+    def gram_diagonal(self, weights: Floats) -> Floats:
+        squared = tuple(Entry(parameter, value**2) for parameter, value in self.entries)
+        return Design(squared, self.width).transposed_times(weights)
+
+    def gram(self, weights: Floats) -> Floats:
+        """X' diag(weights) X, dense."""
+        cells = np.zeros(self.width**2)
+        for cell, product in self._pairs():
+            np.add.at(cells, cell, product * weights)
+        half = cells.reshape(self.width, self.width)
+        return half + half.T
+
+    def variances(self, covariance: Floats) -> Floats:
+        """The diagonal of X covariance X'."""
+        total = np.zeros(len(self))
+        for cell, product in self._pairs():
+            total += product * covariance.take(cell)
+        return np.maximum(2 * total, 0)
+
+    def dense(self) -> Floats:
+        matrix, rows = np.zeros((len(self), self.width)), np.arange(len(self))
+        for parameter, value in self.entries:
+            matrix[rows, parameter] += value
+        return matrix
+
+    def sparse(self) -> sparse.csr_array:
+        shape = len(self), len(self.entries)
+        parameters, values = np.empty(shape, np.int32), np.empty(shape)
+        for place, entry in enumerate(self.entries):
+            parameters[:, place], values[:, place] = entry
+        starts = np.arange(0, values.size + 1, shape[1], dtype=np.int32)
+        return sparse.csr_array(
+            (values.ravel(), parameters.ravel(), starts), (shape[0], self.width)
+        )
+
+    def _pairs(self) -> list[tuple[Ints, Floats | float]]:
+        """Each pair of entries' cell in a square matrix, and its share of half the product."""
+        return [
+            (one.parameter * self.width + other.parameter, one.value * other.value / (1 + (i == j)))
+            for i, one in enumerate(self.entries)
+            for j, other in enumerate(self.entries[: i + 1])
+        ]

@@ -1,0 +1,66 @@
+"""What a method of fitting is given, and what it hands back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from headtohead.ratings.comparisons import Comparisons, Floats, Ints
+from headtohead.ratings.gaussian import Centring, Covariance
+from headtohead.ratings.graph import Links
+from headtohead.ratings.matchups import count_results, pool
+from headtohead.ratings.solver import Problem
+from headtohead.ratings.terms import Terms
+from headtohead.settings.model import ModelOptions
+
+
+@dataclass(frozen=True)
+class Model:
+    """Games and options, made ready to fit."""
+
+    games: Comparisons
+    options: ModelOptions
+    terms: Terms
+
+    @cached_property
+    def matchups(self) -> Comparisons:
+        return pool(self.games, self.options)
+
+    @cached_property
+    def problem(self) -> Problem:
+        results = count_results(self.matchups, self.options)
+        return Problem(self.terms.design_of(self.matchups), results, self.terms.likelihood)
+
+    @cached_property
+    def links(self) -> Links:
+        return Links.of(self.matchups, self.problem.results)
+
+    def scale(self, one_scale: bool) -> Ints:
+        """For each team, the set of teams that it can be compared with."""
+        return np.zeros(len(self.terms.teams), np.intp) if one_scale else self.links.component
+
+    def centring(self, one_scale: bool) -> Centring:
+        return Centring.of(self.terms.relative, self.scale(one_scale), self.terms.width)
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The posterior mean and 95% interval of a standard deviation."""
+
+    mean: float
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Estimate:
+    method: str
+    mean: Floats  # centred
+    covariance: Callable[[], Covariance]  # put off, because at scale it costs more than the mean
+    one_scale: bool = True
+    free_parameters: int | None = None  # None under a prior
+    ability_sd: Spread | None = None
+    home_sd: Spread | None = None
+    converged: bool = True
+    note: str | None = None  # why `auto` chose a prior

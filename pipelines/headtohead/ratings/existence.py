@@ -1,0 +1,45 @@
+"""Whether the games can settle every parameter without the help of a prior."""
+
+from collections.abc import Sequence
+
+from headtohead.errors import ModelError
+from headtohead.ratings.comparisons import Names
+from headtohead.ratings.estimate import Model
+
+
+class NoMaximumError(ModelError):
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+        super().__init__(
+            f"These games cannot be fitted without a prior: {reason}. "
+            'Use prior "auto" or "hierarchical".'
+        )
+
+
+def require_games(model: Model) -> None:
+    counted = sum(model.problem.results[1:], model.problem.results.wins)
+    idle = model.matchups.by_team(counted, counted) == 0
+    if idle.any():
+        raise NoMaximumError(f"no game that counts involves {listing(model.terms.teams[idle])}")
+
+
+def require_wins_and_losses(model: Model) -> None:
+    """Within a component, a chain of wins must lead from every team to every other."""
+    teams, links = model.terms.teams, model.links
+    if links.unbeaten.any():
+        # The smaller side is the news: one winless team makes all the others "unbeaten".
+        ends = [(links.unbeaten, "never lost to"), (links.winless, "never beat")]
+        ends.sort(key=lambda end: int(end[0].sum()))
+        if 2 * ends[1][0].sum() > len(teams):
+            ends.pop()
+        raise NoMaximumError(
+            ", and ".join(f"{listing(teams[who])} {verb} the rest" for who, verb in ends)
+        )
+    require_games(model)
+
+
+def listing(names: Names | Sequence[str], most: int = 8) -> str:
+    shown = [str(name) for name in names[:most]]
+    if len(names) > most:
+        shown.append(f"{len(names) - most:,} more")
+    return " and ".join([", ".join(shown[:-1]), shown[-1]] if len(shown) > 1 else shown)

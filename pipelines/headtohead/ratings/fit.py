@@ -1,0 +1,159 @@
+"""A fitted model, and the questions that it answers."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from headtohead.errors import ModelError
+from headtohead.ratings import diagnostics, tables
+from headtohead.ratings.balanced import balanced_win_pct
+from headtohead.ratings.comparisons import Comparisons, Floats, Ints, Names, Table
+from headtohead.ratings.draws import Draws, pairings
+from headtohead.ratings.estimate import Estimate, Model, Spread
+from headtohead.ratings.gaussian import Covariance, DenseCovariance
+from headtohead.ratings.likelihoods import Chances
+from headtohead.ratings.quadrature import average
+from headtohead.ratings.summary import summary
+from headtohead.ratings.terms import Terms
+from headtohead.settings.model import ModelOptions
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Fit:
+    """Teams are given by position in `teams`. `at_home` is 1 or True, 0, or -1 for away."""
+
+    model: Model
+    estimate: Estimate
+
+    @classmethod
+    def from_gaussian(
+        cls,
+        comparisons: Comparisons,
+        options: ModelOptions,
+        mean: Floats,
+        covariance: Floats,
+        method: str,
+        ability_sd: float | None = None,
+        home_effect: bool | None = None,
+        terms: Terms | None = None,
+    ) -> "Fit":
+        """A Bayesian fit whose posterior was found elsewhere, with parameters in `Terms` order."""
+        terms = terms or Terms.of(comparisons, options)
+        terms = replace(terms, teams=comparisons.teams)
+        if home_effect is not None:
+            terms = replace(terms, home=home_effect)
+        if len(mean) != terms.width:
+            raise ValueError(f"the model has {terms.width} parameters, not {len(mean)}")
+        model = Model(comparisons, options, terms)
+        centring = model.centring(one_scale=True)
+        centred = DenseCovariance.centred(covariance, centring)
+        spread = None if ability_sd is None else Spread(ability_sd)
+        return cls(model, Estimate(method, centring(mean), lambda: centred, ability_sd=spread))
+
+    @property
+    def teams(self) -> Names:
+        return self.model.terms.teams
+
+    @property
+    def abilities(self) -> Floats:
+        return self.estimate.mean[: len(self.teams)]
+
+    @property
+    def one_scale(self) -> bool:
+        return self.estimate.one_scale
+
+    @property
+    def bayesian(self) -> bool:
+        return self.estimate.free_parameters is None
+
+    @cached_property
+    def overview(self) -> dict[str, Any]:
+        return tables.overview(self.model, self.estimate, self._reported)
+
+    @cached_property
+    def rankings(self) -> Table:
+        return tables.rankings(self.model, self.estimate, self._reported)
+
+    @cached_property
+    def coefficients(self) -> Table:
+        return tables.coefficients(self.model, self.estimate, self._reported)
+
+    @cached_property
+    def residuals(self) -> Table:
+        return diagnostics.residuals(self.model, self._fitted)
+
+    @cached_property
+    def judges(self) -> Table | None:
+        return diagnostics.judges(self.model, self.estimate.mean)
+
+    @cached_property
+    def balanced_win_pct(self) -> Floats:
+        """Each team's mean chance against the others on its scale at a neutral site."""
+        covariance = self._covariance if self.bayesian else None
+        return balanced_win_pct(self.model, self.estimate, covariance)
+
+    @property
+    def counted_wins(self) -> Floats:
+        """Wins as the model counted them, with any tie that it kept as a half."""
+        wins, ties, losses = self.model.problem.results
+        return self.model.matchups.by_team(wins + ties / 2, losses + ties / 2)
+
+    @property
+    def expected_wins(self) -> Floats:
+        """On the real schedule. Maximum likelihood makes them `counted_wins`, but for `ordinal`."""
+        (win, tie, loss), games = self._fitted, np.sum(self.model.problem.results, axis=0)
+        return self.model.matchups.by_team(games * (win + tie / 2), games * (loss + tie / 2))
+
+    def gap(
+        self, first: ArrayLike, second: ArrayLike, at_home: ArrayLike, columns: Table | None = None
+    ) -> tuple[Floats, Floats]:
+        """The mean and sd of the first side's log-odds. Without a prior the sd is 0."""
+        design, shape = pairings(self.model.terms, self._scale, first, second, at_home, columns)
+        variance = self._covariance.of(design) if self.bayesian else np.zeros(len(design))
+        return design.times(self.estimate.mean).reshape(shape), np.sqrt(variance).reshape(shape)
+
+    def chances(
+        self, first: ArrayLike, second: ArrayLike, at_home: ArrayLike, columns: Table | None = None
+    ) -> Chances:
+        """The first side's chances, averaged over the posterior if there is one."""
+        mean, sd = self.gap(first, second, at_home, columns)
+        chances = average(self._chances_at, mean.ravel(), sd.ravel() if self.bayesian else None)
+        return Chances(*chances.reshape(3, *mean.shape))
+
+    def draws(self, n: int, seed: int = 0) -> Draws:
+        """From the posterior, or from the normal approximation to the estimates' error."""
+        if n < 1 or seed < 0:
+            raise ModelError("Draws need a count of at least 1 and a seed of at least 0.")
+        noise = self._covariance.noise(n, np.random.default_rng(seed))
+        return Draws(self.estimate.mean + noise, self.model.terms, self._scale)
+
+    def scenarios(self, n: int, seed: int = 0) -> Draws:
+        """What forecasts average over: posterior draws, or else the estimates as they are."""
+        if self.bayesian:
+            return self.draws(n, seed)
+        return Draws(np.tile(self.estimate.mean, (n, 1)), self.model.terms, self._scale)
+
+    def summary(self) -> str:
+        return summary(self.model, self.estimate, self.overview, self.coefficients, self.judges)
+
+    @cached_property
+    def _covariance(self) -> Covariance:
+        return self.estimate.covariance()
+
+    @property
+    def _reported(self) -> Covariance | None:
+        return self._covariance if self.model.options.standard_errors else None
+
+    @cached_property
+    def _scale(self) -> Ints:
+        return self.model.scale(self.one_scale)
+
+    @cached_property
+    def _fitted(self) -> Chances:
+        return self._chances_at(self.model.problem.design.times(self.estimate.mean))
+
+    def _chances_at(self, log_odds: Floats) -> Chances:
+        return self.model.terms.likelihood.chances(log_odds, self.estimate.mean[-1])

@@ -1,0 +1,39 @@
+"""Averages over each game's uncertain log-odds, by Gauss-Hermite quadrature."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+
+from headtohead.ratings.comparisons import Floats
+
+_BLOCK = 1 << 14  # values handled at a time, so that temporaries stay in the processor's cache
+
+
+@cache
+def _rule(nodes: int) -> tuple[Floats, Floats]:
+    points, weights = np.polynomial.hermite_e.hermegauss(nodes)
+    return points[:, None], weights / weights.sum()
+
+
+def average(
+    function: Callable[..., Sequence[Floats]], mean: Floats, sd: Floats | None, *columns: Floats
+) -> Floats:
+    """Average each output of `function(x, *columns)` over x ~ normal(mean, sd), row by row."""
+    nodes = 1 if sd is None else _nodes_for(float(sd.max(initial=0)))
+    points, weights = _rule(nodes)
+    averages = np.empty(0)
+    for start in range(0, max(len(mean), 1), _BLOCK // nodes):
+        rows = slice(start, start + _BLOCK // nodes)
+        at = mean[rows] if sd is None else mean[rows] + points * sd[rows]
+        outputs = function(at, *(column[rows] for column in columns))
+        if start == 0:
+            averages = np.empty((len(outputs), len(mean)))
+        for into, output in zip(averages, outputs, strict=True):
+            into[rows] = output if sd is None else weights @ output
+    return averages
+
+
+def _nodes_for(sd: float) -> int:
+    """Enough nodes to average a logistic curve to about five digits."""
+    return int(min(3 + 4 * sd + 2 * sd**2, 150))
