@@ -1,0 +1,94 @@
+"""Which areas border which, from an edge list or a square matrix."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from headtohead.ratings.comparisons import Names
+from headtohead.sources.results.cells import Cells, Rows
+from headtohead.sources.results.names import name_key
+from headtohead.sources.results.numbers import as_number, read_counts
+from headtohead.sources.results.opening import Source, open_sheet
+from headtohead.sources.results.pairs import indexed
+from headtohead.sources.results.screening import screen
+from headtohead.sources.results.sheets import Sheet
+from headtohead.sources.results.squares import is_square, square_rows
+from headtohead.sources.results.tables import as_spelled_in
+
+
+def read_neighbours(source: Source, teams: Sequence[str] | Names) -> tuple[Names, Names]:
+    """Return the two ends of each edge, spelled as in `teams` where they are there."""
+    sheet = open_sheet(source)
+    if len(sheet.headers) < 2:
+        raise sheet.error("is neither an edge list, with two columns, nor a square matrix.")
+    if _is_bare_matrix(sheet):
+        first, second = _bare_matrix(sheet, teams)
+    elif len(sheet.headers) > 2 and is_square(sheet):
+        rows = square_rows(sheet)
+        first, second = _ends(rows.take(read_counts(rows, "value") > 0))
+    else:
+        first, second = _edge_list(sheet, teams)
+    ends = as_spelled_in(teams, [*first, *second])
+    if not set(ends) & set(teams) and len(teams):
+        raise sheet.error("names none of the teams in the results.")
+    return ends[: len(first)], ends[len(first) :]
+
+
+def _ends(rows: Rows) -> tuple[list[str], list[str]]:
+    return rows["first"].texts().tolist(), rows["second"].texts().tolist()
+
+
+def _edge_list(sheet: Sheet, teams: Sequence[str] | Names) -> tuple[list[str], list[str]]:
+    pairs = indexed(tuple(sheet.headers)).pairs
+    start = int(len(sheet.headers) > 2 and not sheet.headers[0])  # past R's row numbers
+    ends = (pairs[0].first, pairs[0].second) if pairs else (start, start + 1)
+    one, other = (sheet.headers[position] for position in ends)
+    rows = sheet.read({"first": ends[0], "second": ends[1]})
+    first, second = _ends(screen(rows, {"first": one, "second": other})[0])
+    # A list without a header begins with an edge.
+    areas = {name_key(name) for name in (*teams, *first, *second)}
+    labels = sheet.unit != "line" or (one, other) in (("a", "b"), ("i", "j"), ("x", "y"))
+    if not labels and {name_key(one), name_key(other)} & areas:
+        return [one, *first], [other, *second]
+    return first, second
+
+
+def _is_bare_matrix(sheet: Sheet) -> bool:
+    """Whether the rows have no names: the first column holds only zeros and ones."""
+    column = [cell for cell in sheet.sample(0) if cell]
+    numbers = {as_number(cell) for cell in column}
+    return (
+        len(sheet.headers) > 2
+        and len(column) > 1
+        and (numbers <= {0, 1} or {cell.lower() for cell in column} <= {"true", "false"})
+    )
+
+
+def _bare_matrix(sheet: Sheet, teams: Sequence[str] | Names) -> tuple[list[str], list[str]]:
+    columns = [i for i, header in enumerate(sheet.headers) if header or any(sheet.sample(i))]
+    rows = sheet.read({str(position): position for position in columns})
+    rows = rows.take(rows["0"].where(bool))
+    headers = [sheet.headers[position] for position in columns]
+    matrix = np.column_stack([read_counts(rows, str(position)) > 0 for position in columns])
+    if len(rows) == len(columns) - 1:  # what passed for the header is the first row
+        top = Rows(rows.source, {"": Cells.of(headers)}, np.ones(len(headers), int))
+        matrix, headers = np.vstack([read_counts(top, "") > 0, matrix]), []
+    if matrix.shape[0] != matrix.shape[1]:
+        raise sheet.error(f"has {len(matrix)} rows and {len(columns)} columns, so is not square.")
+    numbered = all(header.lstrip("VX").isdigit() for header in headers)
+    exact = headers and {name_key(team) for team in teams} <= set(map(name_key, headers))
+    names = headers if exact or not numbered else _unnamed_areas(sheet, len(matrix), teams)
+    first, second = np.nonzero(matrix)
+    return [names[i] for i in first], [names[i] for i in second]
+
+
+def _unnamed_areas(sheet: Sheet, count: int, teams: Sequence[str] | Names) -> list[str]:
+    """A matrix without names is in order of the areas' numbers, from 1 unless one of them is 0."""
+    start = 0 if "0" in list(teams) else 1
+    names = [str(number) for number in range(start, start + count)]
+    if strangers := sorted(set(teams) - set(names)):
+        raise sheet.error(
+            f'has no names, so its rows are the areas {start} to {names[-1]}, but "{strangers[0]}" '
+            "is none of them. Name the areas along the top and down the side."
+        )
+    return names

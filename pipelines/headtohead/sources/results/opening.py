@@ -1,0 +1,93 @@
+"""From a path, a stream or a DataFrame to a Sheet. A file's content tells its format."""
+
+import gzip
+import io
+import os
+import re
+import sys
+import zlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Protocol, TypeAlias
+
+from headtohead.errors import HeadToHeadError, InputError
+from headtohead.sources.results.columnar import arrow_sheet, frame_sheet, parquet_sheet
+from headtohead.sources.results.delimited import delimited_sheet
+from headtohead.sources.results.limits import LIMITS, refuse_past_limit
+from headtohead.sources.results.records import json_sheet
+from headtohead.sources.results.sheets import HeaderTest, Sheet
+from headtohead.sources.results.workbooks import workbook_sheet
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class ArrowTable(Protocol):
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
+
+
+Source: TypeAlias = (
+    "str | os.PathLike[str] | IO[Any] | pd.DataFrame | ArrowTable"
+    " | Mapping[str, Any] | Sequence[Any]"
+)
+
+_JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
+
+
+def open_sheet(
+    source: Source, is_header: HeaderTest | None = None, sheet: str | None = None
+) -> Sheet:
+    if isinstance(source, str | os.PathLike):
+        if source == "-":
+            return _stream_sheet("standard input", sys.stdin.buffer, is_header, sheet)
+        path = Path(source).expanduser()
+        refuse_past_limit(str(path), path.stat().st_size, "bytes")
+        with path.open("rb") as stream:
+            return _stream_sheet(str(path), stream, is_header, sheet)
+    if isinstance(source, io.IOBase) or hasattr(type(source), "read"):
+        return _stream_sheet(str(getattr(source, "name", "the stream")), source, is_header, sheet)
+
+    import pandas as pd
+
+    if isinstance(source, pd.DataFrame):
+        return frame_sheet("the DataFrame", source)
+    if hasattr(source, "__arrow_c_stream__"):
+        return arrow_sheet("the table", source)
+    try:
+        return frame_sheet("the data", pd.DataFrame(source))
+    except (ValueError, TypeError) as error:
+        raise HeadToHeadError(f"Give a path, an open file or a table: {error}") from None
+
+
+def _stream_sheet(name: str, stream: Any, is_header: HeaderTest | None, sheet: str | None) -> Sheet:
+    data = _read_all(name, stream)
+    if data.startswith(b"\x1f\x8b"):
+        try:
+            data = _read_all(name, gzip.GzipFile(fileobj=io.BytesIO(data)))
+        except (OSError, EOFError, zlib.error) as error:
+            raise InputError(name, None, f"is not a readable gzip file: {error}.") from None
+    if data.startswith(b"PAR1"):
+        return parquet_sheet(name, data)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return workbook_sheet(name, data, is_header, sheet)
+    encoding = _encoding(name, data)
+    if _JSON_START.match(data[:1000].decode(encoding, "ignore")):
+        return json_sheet(name, data.decode(encoding, "replace"))
+    return delimited_sheet(name, data, encoding, is_header)
+
+
+def _read_all(name: str, stream: Any) -> bytes:
+    buffer = io.BytesIO()
+    while block := stream.read(min(1 << 22, LIMITS["bytes"] + 1)):
+        buffer.write(block.encode() if isinstance(block, str) else block)
+        refuse_past_limit(name, buffer.tell(), "bytes")
+    return buffer.getvalue()
+
+
+def _encoding(name: str, data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise InputError(name, None, "is not text in UTF-8, UTF-16 or Windows-1252.")
+    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding

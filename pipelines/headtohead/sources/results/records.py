@@ -1,0 +1,99 @@
+"""JSON and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from headtohead.errors import InputError
+from headtohead.ratings.comparisons import Ints
+from headtohead.sources.results.cells import Cells, text
+from headtohead.sources.results.sheets import SAMPLE_ROWS, Sheet
+
+_SPACE = re.compile(r"[\s\ufeff]*")
+_NESTING = 3  # objects below this depth are no columns
+
+Path = tuple[str, ...]
+
+
+def json_sheet(source: str, document: str) -> Sheet:
+    """Make a row of each object. A nested key gives a header such as "home.name"."""
+    parsed = list(_values(source, document))
+    if len(parsed) == 1:
+        records, unit = _records(source, parsed[0][1]), "record"
+        numbers = list(range(1, len(records) + 1))
+    else:
+        records, unit = [value for _, value in parsed], "line"
+        numbers = [line for line, _ in parsed]
+    for number, record in zip(numbers, records, strict=True):
+        if not isinstance(record, dict):
+            raise InputError(f"{source}, {unit} {number}", None, "is not a JSON object.")
+    columns = dict(_columns(records, ()))
+    values = list(columns.values())
+
+    def load(positions: Sequence[int]) -> tuple[list[Cells], Ints]:
+        spelled = ((v if isinstance(v, str) else text(v) for v in values[i]) for i in positions)
+        return [Cells.of(column) for column in spelled], np.array(numbers, np.int32)
+
+    def sample(position: int) -> list[str]:
+        return [text(value) for value in values[position][:SAMPLE_ROWS]]
+
+    return Sheet(source, [text(".".join(path)) for path in columns], sample, load, unit)
+
+
+def _values(source: str, document: str) -> Iterator[tuple[int, Any]]:
+    """Yield each top-level value with its line, which serves JSON and JSON Lines alike."""
+    decoder, line, start, end = json.JSONDecoder(), 1, 0, 0
+    while (gap := _SPACE.match(document, end)) and gap.end() < len(document):
+        line += document.count("\n", start, gap.end())
+        start = gap.end()
+        try:
+            value, end = decoder.raw_decode(document, start)
+        except json.JSONDecodeError as error:
+            raise InputError(source, error.lineno, f"is not valid JSON: {error.msg}.") from None
+        except (RecursionError, ValueError):
+            raise InputError(source, line, "is nested too deeply, or has a vast number.") from None
+        yield line, value
+
+
+def _records(source: str, value: Any) -> list[Any]:
+    """Find the rows in the shapes that programs write a table in."""
+    if isinstance(value, list):
+        if value and all(isinstance(row, list) for row in value):
+            return [dict(zip(map(text, value[0]), row, strict=False)) for row in value[1:]]
+        return value
+    if not isinstance(value, dict) or not value:
+        return [value]
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return _records(source, [value["columns"], *value["data"]])
+    lists = {key: item for key, item in value.items() if isinstance(item, list) and item}
+    tables = [key for key, item in lists.items() if isinstance(item[0], dict)]
+    named = [key for key in tables if key.lower() in ("games", "matches", "results", "data")]
+    if len(named or tables) == 1:
+        return lists[(named or tables)[0]]
+    if tables:
+        raise InputError(source, None, f"holds several tables: {', '.join(tables)}. Keep one.")
+    if len(lists) == len(value) and len(set(map(len, lists.values()))) == 1:
+        return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    if all(isinstance(item, dict) for item in value.values()):
+        if all(key.isdigit() for key in value):
+            return list(value.values())
+        labels = dict.fromkeys(label for item in value.values() for label in item)
+        return [{key: item.get(label) for key, item in value.items()} for label in labels]
+    return [value]
+
+
+def _columns(records: list[dict[str, Any]], path: Path) -> Iterator[tuple[Path, list[Any]]]:
+    keys = dict.fromkeys(key for shape in dict.fromkeys(map(tuple, records)) for key in shape)
+    # Keys that hardly any record has are data, such as ids, and would cost a column each.
+    if len(keys) > 1000:
+        keys = dict.fromkeys(records[0])
+    for key in keys:
+        column = [record.get(key) for record in records]
+        if dict not in set(map(type, column)):
+            yield (*path, key), column
+        elif len(path) < _NESTING:
+            inner = [value if isinstance(value, dict) else {} for value in column]
+            yield from _columns(inner, (*path, key))
