@@ -113,4 +113,5 @@ def arrow_cells(column: Any) -> Cells:
         indices = indices.cast(pa.int32()).fill_null(len(values))
         values.append("")
     # DLPack, because Arrow's own conversion imports pandas.
-    return Cells(np.from_dlpack(indices), values).take(slice(None))
+    codes: Any = np.from_dlpack(indices)
+    return Cells(codes, values).take(slice(None))

@@ -58,8 +58,8 @@ class Games:
             dates = self.dates()
         except AmbiguousDatesError:  # the year is the same either way
             dates = read_dates(self.rows, "date", "day-first")
-        known = [] if dates is None else dates[~np.isnat(dates)]
-        return np.full(len(self.rows), np.min(known).item().year if len(known) else 0, np.int32)
+        year = 0 if dates is None or np.isnat(dates).all() else int(str(np.nanmin(dates))[:4])
+        return np.full(len(self.rows), year, np.int32)
 
     def postseason(self) -> Flags:
         if "stage" not in self.rows:

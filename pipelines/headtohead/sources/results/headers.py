@@ -91,8 +91,8 @@ SINGLES = {
         "count": "count counts frequency freq times ntimes",
         "neutral": "neutral neutralsite isneutral neutralvenue neutralground neutralfield "
         "neutrallocation neutralcourt isneutralsite neutralflag",
-        "location": "location loc wloc winnerlocation winnerloc gamelocation homeaway homeoraway ha han "
-        "site venue where at ishome athome home host hometeam",
+        "location": "location loc wloc winnerlocation winnerloc gamelocation homeaway homeoraway "
+        "ha han site venue where at ishome athome home host hometeam",
         "date": "date gamedate matchdate gameday dateplayed playedon playedat eventdate "
         "tourneydate datetime startdate utcdate dateutc gamedateest scheduledate datum fecha data "
         "timestamp tstamp kickoff createdat",

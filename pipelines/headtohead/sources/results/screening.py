@@ -25,7 +25,6 @@ def is_rule(cell: str) -> bool:
 def screen(rows: Rows, headers: Mapping[str, str]) -> tuple[Rows, SetAside]:
     """Keep the rows that name two sides. `headers` gives each column's own header."""
     first, second = rows["first"], rows["second"]
-    keys = {role: header_key(header) for role, header in headers.items()}
     no_first, no_second = first.where(is_rule), second.where(is_rule)
     lacking = no_first | no_second
     reasons: dict[str, Flags] = {}
@@ -34,12 +33,7 @@ def screen(rows: Rows, headers: Mapping[str, str]) -> tuple[Rows, SetAside]:
         blank = np.all([cells.where(is_rule) for cells in rows.columns.values()], axis=0)
         reasons = {"": blank, "does not name two sides": lacking}
     if fold(headers["first"]) in map(fold, first.values):
-        repeats = (
-            rows[role].where(lambda v, k=key: header_key(v) == k) for role, key in keys.items()
-        )
-        # Two teams may be called A and B under the headers "a" and "b".
-        if len(keys) > 2 or len(keys["first"]) > 1:
-            reasons["repeats the header"] = _mostly(list(repeats))
+        reasons["repeats the header"] = _repeated_headers(rows, headers)
     reasons["names no opponent yet"] = _either(rows, lambda name: fold(name) in _PLACEHOLDERS)
 
     set_aside, dropped = {}, np.zeros(len(rows), bool)
@@ -52,10 +46,17 @@ def screen(rows: Rows, headers: Mapping[str, str]) -> tuple[Rows, SetAside]:
     return kept, set_aside
 
 
-def _mostly(matches: list[Flags]) -> Flags:
-    """Both sides match, and so does some other column, if there is one."""
-    first, second, *others = matches
-    return first & second & (np.any(others, axis=0) if others else True)
+def _repeated_headers(rows: Rows, headers: Mapping[str, str]) -> Flags:
+    """Both sides match their headers, and so does some other column, if there is one."""
+
+    def matches(role: str) -> Flags:
+        key = header_key(headers[role])
+        return rows[role].where(lambda cell: header_key(cell) == key)
+
+    sides = matches("first") & matches("second")
+    if others := [matches(role) for role in headers.keys() - {"first", "second"} if headers[role]]:
+        return sides & np.any(others, axis=0)
+    return sides & (len(headers["first"]) > 1)  # teams may be A and B under "a" and "b"
 
 
 def _either(rows: Rows, test: Callable[[str], bool]) -> Flags:

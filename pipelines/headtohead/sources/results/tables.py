@@ -25,8 +25,13 @@ def read_rows(source: Source, required: Sequence[str], optional: Sequence[str] =
     return _filled_rows(sheet, {name: sheet.position(name) for name in names})
 
 
-def read_team_data(source: Source, teams: Sequence[str] | Names = ()) -> Table:
-    """Read a table whose first column is the team, spelled as in `teams` where it is there."""
+def read_team_data(
+    source: Source, teams: Sequence[str] | Names = (), columns: Sequence[str] | None = None
+) -> Table:
+    """Read a table whose first column is the team, spelled as in `teams` where it is there.
+
+    Given `columns`, only those are read, and any column of names.
+    """
     sheet = open_sheet(source)
     used = [i for i, header in enumerate(sheet.headers) if header or any(sheet.sample(i))]
     if len(used) > 2 and not sheet.headers[used[0]] and _holds_teams(sheet, used[1], teams):
@@ -34,6 +39,10 @@ def read_team_data(source: Source, teams: Sequence[str] | Names = ()) -> Table:
     if len(used) < 2:
         raise sheet.error("needs a column of teams and at least one of covariates.")
     titles = {sheet.title(position): position for position in used}
+    if columns is not None:
+        named = ["name"] * (list(map(fold, sheet.headers[used[0] + 1 :])).count("name") == 1)
+        wanted = {name: sheet.position(name) for name in (*named, *columns)}
+        titles = {sheet.title(used[0]): used[0], **wanted}
     rows = _filled_rows(sheet, titles)
     team, *covariates = titles
     names = as_spelled_in(teams, rows[team].spread(rows[team].values, object))

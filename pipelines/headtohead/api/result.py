@@ -1,0 +1,192 @@
+"""What `headtohead.fit` returns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from headtohead.errors import HeadToHeadError, suggestion
+from headtohead.ratings.comparisons import Comparisons, Names, Table
+from headtohead.ratings.fit import Fit
+from headtohead.sources.results.cells import text
+from headtohead.sources.results.names import name_key
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from headtohead.report.charts import Chart, Scale
+
+Team = str | int
+_SHOWN_ROWS = 40
+
+
+class Chances(NamedTuple):
+    win: float
+    tie: float
+    loss: float
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Result:
+    """A fitted model. Teams may be given in any letter case."""
+
+    fit: Fit
+    comparisons: Comparisons
+    reading: str
+    season: int | None = None
+
+    @property
+    def overview(self) -> dict[str, Any]:
+        """The method, the counts, the home effect, the deviances and the reliability."""
+        return self.fit.overview
+
+    @cached_property
+    def rankings(self) -> "pd.DataFrame":
+        """A row per team, best first."""
+        return _frame(self.rankings_table)
+
+    @cached_property
+    def coefficients(self) -> "pd.DataFrame":
+        """A row per term, with teams coded against the reference as R prints them."""
+        return _frame(self.fit.coefficients)
+
+    @cached_property
+    def residuals(self) -> "pd.DataFrame":
+        """A row per matchup, those that the model explains worst first."""
+        return _frame(self.fit.residuals)
+
+    @cached_property
+    def judges(self) -> "pd.DataFrame | None":
+        """Each judge's agreement with the consensus, or None without a judge column."""
+        return None if self.fit.judges is None else _frame(self.fit.judges)
+
+    @cached_property
+    def clusters(self) -> "pd.DataFrame | None":
+        """A row per connected set of areas of like ability, or None unless the prior is spatial."""
+        clustered = self.rankings.dropna(subset="cluster")
+        if clustered.empty:
+            return None
+        return clustered.groupby("cluster", as_index=False).agg(
+            size=("team", "size"), ability=("ability", "mean"), teams=("team", list)
+        )
+
+    def summary(self) -> str:
+        """The fit as R would summarise it."""
+        return _Text(self.fit.summary())
+
+    def predict(self, a: Team, b: Team, host: Team | None = None, **covariates: Any) -> float:
+        """The chance that `a` beats `b`, at a neutral site unless one of them is the `host`."""
+        return self.chances(a, b, host, **covariates).win
+
+    def chances(self, a: Team, b: Team, host: Team | None = None, **covariates: Any) -> Chances:
+        """The chances that `a` wins, ties and loses. Covariates are given from its side."""
+        first, second = self.position(a), self.position(b)
+        if first == second:
+            raise HeadToHeadError(f'"{a}" cannot play itself.')
+        hosting = None if host is None else self.position(host)
+        at_home = (hosting == first) - (hosting == second)
+        options = self.fit.model.options
+        known = (*options.game_covariates, *options.judge_covariates)
+        for name in covariates.keys() - known:
+            raise HeadToHeadError(f'The model has no covariate "{name}".{suggestion(name, known)}')
+        columns = {name: np.array([value]) for name, value in covariates.items()}
+        chances = self.fit.chances([first], [second], [at_home], columns)
+        return Chances(*(float(chance[0]) for chance in chances))
+
+    def draws(self, n: int = 1000, seed: int = 0) -> "pd.DataFrame":
+        """Abilities from the posterior, or the normal approximation: a column per team."""
+        import pandas as pd
+
+        return pd.DataFrame(self.fit.draws(n, seed).abilities, columns=self.fit.teams)
+
+    def plot(
+        self, title: str = "Abilities", scale: "Scale" = "log-odds", top: int | None = None
+    ) -> "Chart":
+        """Abilities with their intervals. It shows in a notebook, and has `.save(path)`."""
+        from headtohead.report.charts import abilities_chart
+
+        return abilities_chart(self.rankings_table, title, scale=scale, top=top)
+
+    def position(self, team: Team) -> int:
+        """Where a team stands in `fit.teams`."""
+        key = name_key(text(team))
+        if key not in self._positions:
+            hint = suggestion(key, self.fit.teams[:5000])
+            raise HeadToHeadError(f'There is no team "{team}" in this fit.{hint}')
+        return self._positions[key]
+
+    @cached_property
+    def rankings_table(self) -> Table:
+        """The rankings as plain arrays, which need no pandas."""
+        table = self.fit.rankings
+        front = {name: table[name] for name in ("component", "rank", "team")}
+        return {**front, "name": self._names(table["team"]), **table}
+
+    @property
+    def headline(self) -> str:
+        """The fit in a line or two."""
+        facts = self.overview
+        line = f"{facts['games']:,} games, {facts['teams']:,} teams, method {facts['method']}"
+        if facts["home_effect"] is not None:
+            se = "" if facts["home_effect_se"] is None else f" (se {facts['home_effect_se']:.3f})"
+            line += f", home effect {facts['home_effect']:.3f}{se}"
+        notes = [f"{line}.", self.fit.estimate.note]
+        if not self.fit.one_scale and facts["components"] > 1:
+            notes.append(f"No games link its {facts['components']:,} components: each ranks apart.")
+        if not facts["converged"]:
+            notes.append("The fit did not converge.")
+        return " ".join(filter(None, notes))
+
+    def brief(self) -> Table:
+        """The columns of the rankings that are worth a glance in this fit."""
+        table = self.rankings_table
+        worthwhile = {
+            "component": self.overview["components"] > 1,
+            "name": table["name"] is not table["team"],
+            **dict.fromkeys(("se", "ability_low", "ability_high"), not np.isnan(table["se"]).all()),
+            "ties": table["ties"].any(),
+            "p_best": self.fit.bayesian and not np.isnan(table["p_best"]).all(),
+            "home_effect": self.fit.model.options.home_effect == "team",
+            "cluster": table["cluster"][0] is not None,
+            **dict.fromkeys(("quasi_se", "rank_low", "rank_high", "elo"), False),
+        }
+        return {name: column for name, column in table.items() if worthwhile.get(name, True)}
+
+    def __repr__(self) -> str:
+        table = _frame(self.brief()).to_string(
+            index=False, max_rows=_SHOWN_ROWS, float_format="{:z.3f}".format
+        )
+        return f"{self.reading}\n{self.headline}\n\n{table}"
+
+    def _repr_html_(self) -> str:
+        table = _frame(self.brief()).to_html(
+            index=False, max_rows=_SHOWN_ROWS, float_format="{:z.3f}".format, border=0
+        )
+        return f"<p>{escape(self.reading)}<br>{escape(self.headline)}</p>{table}"
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name_key(team): index for index, team in enumerate(self.fit.teams)}
+
+    def _names(self, teams: Names) -> Names:
+        """A team's name is its id, unless the team data has a column of names."""
+        data = self.comparisons.team_data or {}
+        if "name" not in list(data)[1:]:
+            return teams
+        names = dict(zip(next(iter(data.values())), data["name"], strict=True))
+        return np.array([names.get(team) or team for team in teams], object)
+
+
+class _Text(str):
+    """Text that a notebook or a prompt shows as it is, without quotes."""
+
+    def __repr__(self) -> str:
+        return str.__str__(self)
+
+
+def _frame(table: Table) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(table)
