@@ -1,0 +1,68 @@
+"""What a source is: a way to find its files, and a way to read them."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from headtohead.errors import HeadToHeadError, InputError
+from headtohead.settings.league import League
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from headtohead.sources.http import Publisher
+
+
+class SourceFile(NamedTuple):
+    path: Path
+    kind: str = "games"
+    season: int | None = None  # set where the file holds one season, so that others can be skipped
+
+
+class Team(NamedTuple):
+    team: str
+    franchise: str | None = None
+    name: str | None = None
+    color: str | None = None
+    first_season: int = 0
+
+
+@dataclass(frozen=True)
+class Source:
+    title: str
+    credit: str
+    columns: dict[str, str]  # of its raw table, beside league, source_file and source_line
+    find: Callable[[Path, League], list[SourceFile]]
+    read_games: Callable[[SourceFile, League], pa.Table]
+    read_teams: Callable[[list[SourceFile]], Iterable[Team]] = lambda files: ()
+    url: str = ""
+    download: Callable[[Publisher, League], list[SourceFile]] | None = None
+
+
+def files_under(path: Path) -> Iterator[Path]:
+    """The file itself, or the visible files of a folder and its subfolders."""
+    if not path.exists():
+        raise InputError(path, None, "there is no such file or folder.")
+    for found in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        if found.is_file() and not found.name.startswith((".", "~$")):
+            yield found
+
+
+def seasons_to_download(league: League, first: int) -> list[int]:
+    return [year for year in range(first, datetime.date.today().year + 1) if league.wants(year)]
+
+
+def require_released_seasons(league: League, found: Collection[int], where: object) -> None:
+    """A season past the last one found is not out yet; a gap before it is a fault."""
+    surely_out = datetime.date.today().year - 2
+    if not found and (league.seasons is None or league.seasons[0] <= surely_out):
+        raise HeadToHeadError(f"{where} has no games for the seasons asked for.")
+    missing = [year for year in league.seasons or () if year < max(found, default=0)]
+    if missing := [year for year in missing if year not in found]:
+        raise HeadToHeadError(
+            f"{where} lacks the season {missing[0]}. Supply it, or leave it out of `seasons`."
+        )

@@ -1,0 +1,43 @@
+"""USCHO's composite schedule of college hockey, saved as CSV. Its pages need a browser."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from headtohead.errors import InputError
+from headtohead.settings.league import League
+from headtohead.sources.base import Source, SourceFile
+from headtohead.sources.tables import raw_columns, read_table
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+REQUIRED = ("Date", "Opponent", "OppScore", "Home", "HomeScore")
+OPTIONAL = ("Time", "Notes", "Type")
+
+
+def find(path: Path, league: League) -> list[SourceFile]:
+    if not path.is_dir():
+        return [SourceFile(path)]
+    schedules = [
+        SourceFile(each)
+        for each in sorted(path.rglob("*.[cC][sS][vV]"))
+        if not each.stem.lower().endswith("teams")
+    ]
+    if not schedules:
+        raise InputError(path, None, "it holds no schedule saved as CSV.")
+    return schedules
+
+
+def read_games(file: SourceFile, league: League) -> pa.Table:
+    return read_table(file.path, REQUIRED, OPTIONAL, "Date", usual="month-first")
+
+
+SOURCE = Source(
+    title="USCHO's college hockey schedules",
+    credit="Results from USCHO.com.",
+    columns=raw_columns(REQUIRED + OPTIONAL, "Date"),
+    find=find,
+    read_games=read_games,
+)
