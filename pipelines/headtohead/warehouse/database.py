@@ -1,0 +1,54 @@
+"""Opening DuckDB, and the format of the published file."""
+
+import re
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from headtohead.errors import HeadToHeadError, WarehouseBusyError
+
+FORMAT_VERSION = 1
+OFFLINE: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_extensions": False}
+
+
+def literal(value: object) -> str:
+    """Write text, a number or a list of them as SQL, for the places that take no parameters."""
+    if value is None:
+        return "null"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(literal, value))}]"
+    return str(value) if isinstance(value, int) else "'" + str(value).replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def insert_rows(connection: DuckDBPyConnection, table: str, rows: list[tuple[object, ...]]) -> None:
+    """Insert a few rows in one statement, which is far quicker than `executemany`."""
+    if rows:
+        values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
+        connection.execute(f"insert into {table} values {values}")
+
+
+def explain_failure_to_open(path: Path, error: duckdb.Error) -> HeadToHeadError:
+    if "lock" in str(error).replace(str(path), "").split():
+        holder = re.search(r"held in (.*?\(PID \d+\))", str(error))
+        return WarehouseBusyError(
+            f"{path} is open for writing in {holder[1] if holder else 'another program'}. "
+            "Nothing was changed. Close it there, or open it read-only, and try again."
+        )
+    return HeadToHeadError(f"{path} cannot be opened, and was left as it is: {error}")
+
+
+def require_known_format(connection: DuckDBPyConnection, catalog: str, path: Path) -> None:
+    try:
+        found = connection.execute(f"select max(version) from {catalog}.meta.format").fetchall()
+    except duckdb.CatalogException:
+        return
+    if (found[0][0] or 0) > FORMAT_VERSION:
+        raise HeadToHeadError(
+            f"{path} has format {found[0][0]}, from a later headtohead than this one, "
+            f"which knows format {FORMAT_VERSION}. Upgrade headtohead."
+        )

@@ -1,0 +1,43 @@
+"""Summaries of what was built, for Dagster's pages."""
+
+from headtohead.warehouse.build import Build
+from headtohead.warehouse.database import identifier
+from headtohead.warehouse.events import Built, Column, Fitted, Highlight
+from headtohead.warehouse.glossary import meaning
+from headtohead.warehouse.steps import Asset
+
+PREVIEW_ROWS = 5
+TOP_TEAMS = 10
+MOST_ROWS_COUNTED_IN_A_VIEW = 10_000_000
+
+
+def describe(build: Build, asset: Asset) -> Built:
+    columns = [Column(n, kind, meaning(asset.name, n)) for n, kind in build.columns(asset.name)]
+    rows = build.whole(asset.name)
+    counted = f"from ({rows}) limit {MOST_ROWS_COUNTED_IN_A_VIEW}" if asset.is_view else rows
+    count = build.connection.execute(f"select count(*) from ({counted})").fetchall()[0][0]
+    flat = [column.name for column in columns if not column.type.endswith("]")]
+    picked = ", ".join(map(identifier, flat))
+    query = f"select {picked} from ({rows}) limit {PREVIEW_ROWS}"
+    first_rows = build.connection.execute(query).fetchall() if count else []
+    preview = [dict(zip(flat, row, strict=True)) for row in first_rows]
+    return Built(asset.name, columns, count, preview)
+
+
+def highlights(build: Build) -> Fitted:
+    shown = ("team", "name", "rank", "ability", "ability_low", "ability_high")
+    top = ", ".join(f"{c}: list({c} order by component, rank, team)[:{TOP_TEAMS}]" for c in shown)
+    query = f"""
+        with latest as (
+            select league, season, model, method, home_effect
+            from ({build.whole("marts.fits")})
+            where model = 'home'
+            qualify season = max(season) over (partition by league)
+        )
+        select league, season, method, latest.home_effect, stddev_pop(ability), {{{top}}}
+        from latest
+        inner join ({build.whole("marts.rankings")}) using (league, season, model)
+        group by all
+        order by league
+    """
+    return Fitted([Highlight(*row) for row in build.connection.execute(query).fetchall()])

@@ -1,0 +1,74 @@
+"""Telling what has changed: in files, in settings and in our own code."""
+
+import hashlib
+import json
+import time
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+PACKAGE = Path(__file__).parents[1]
+CODE_THAT_MAKES_TABLES = ("forecasts", "ratings", "settings", "sources", "sql", "warehouse")
+
+
+def fingerprint(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:32]
+
+
+@cache
+def code_fingerprint() -> str:
+    digest = hashlib.sha256(duckdb.__version__.encode())
+    for folder in CODE_THAT_MAKES_TABLES:
+        for path in sorted((PACKAGE / folder).rglob("*.*")):
+            if path.suffix in (".py", ".sql", ".toml"):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def stamp(path: Path) -> list[int]:
+    """What the file system says of a file. Unlike mtime, no program can set ctime back."""
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def read_notes(path: Path) -> dict[str, Any]:
+    """Read what an earlier run noted. Losing it only costs time."""
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (FileNotFoundError, ValueError):
+        return {}
+
+
+def write_notes(path: Path, notes: dict[str, Any]) -> None:
+    draft = path.with_suffix(".draft")
+    draft.write_text(json.dumps(notes))
+    draft.replace(path)
+
+
+class Checksums:
+    """SHA-256 of files, remembered between runs for those whose stamp stays the same."""
+
+    def __init__(self, notes: Path, *, forget: bool = False) -> None:
+        self._notes = notes
+        self._known = {} if forget else read_notes(notes)
+
+    def of(self, paths: Iterable[Path]) -> dict[Path, str]:
+        return {path: self._checksum(path) for path in paths}
+
+    def save(self) -> None:
+        write_notes(self._notes, {k: v for k, v in self._known.items() if Path(k).exists()})
+
+    def _checksum(self, path: Path) -> str:
+        now = stamp(path)
+        known = self._known.get(str(path))
+        if known and known[0] == now:
+            return str(known[1])
+        with path.open("rb") as file:
+            checksum = hashlib.file_digest(file, "sha256").hexdigest()
+        # A second edit within one tick of a coarse clock would leave the stamp as it is.
+        if time.time_ns() - now[2] > 2e9:
+            self._known[str(path)] = [now, checksum]
+        return checksum

@@ -1,0 +1,16 @@
+"""What each column means. A name means the same in every table, unless the table says otherwise."""
+
+import tomllib
+from functools import cache
+
+from headtohead.warehouse.graph import SQL_FOLDER
+
+
+@cache
+def _entries() -> dict[str, str]:
+    files = sorted((SQL_FOLDER / "columns").glob("*.toml"))
+    return {k: v for file in files for k, v in tomllib.loads(file.read_text("utf-8")).items()}
+
+
+def meaning(table: str, column: str) -> str | None:
+    return _entries().get(f"{table}.{column}") or _entries().get(column)

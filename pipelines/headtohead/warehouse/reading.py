@@ -1,0 +1,69 @@
+"""Reading the published warehouse."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from headtohead.errors import HeadToHeadError, suggestion
+from headtohead.warehouse.database import OFFLINE, explain_failure_to_open, require_known_format
+
+
+@contextmanager
+def open_warehouse(path: Path) -> Iterator[DuckDBPyConnection]:
+    """Open the file read-only, and as it is now: DuckDB would reuse a connection to an older one."""
+    if not path.exists():
+        raise HeadToHeadError(f"There is no warehouse at {path} yet. Run `headtohead run` first.")
+    with duckdb.connect(config=OFFLINE) as connection:
+        attach_published(connection, path, "headtohead")
+        connection.execute("use headtohead")
+        yield connection
+
+
+def attach_published(connection: DuckDBPyConnection, path: Path, catalog: str) -> None:
+    quoted = str(path).replace("'", "''")
+    try:
+        connection.execute(f"attach '{quoted}' as {catalog} (type duckdb, read_only)")
+    except duckdb.Error as error:
+        raise explain_failure_to_open(path, error) from None
+    require_known_format(connection, catalog, path)
+
+
+def choose_season(connection: DuckDBPyConnection, league: str, season: int | None) -> int:
+    """The season asked for, or else the latest with results."""
+    query = "select season, count(outcome) from core.games where league = ? group by all order by 1"
+    played = dict(connection.execute(query, [league]).fetchall())
+    with_results = [year for year, games in played.items() if games]
+    if season is None and with_results:
+        return int(with_results[-1])
+    if season is not None and season in played:
+        return season
+    if not with_results:
+        raise HeadToHeadError(f"The warehouse has no results for {league}. Run `headtohead run`.")
+    raise HeadToHeadError(
+        f"{league} has no season {season}: its results run from {with_results[0]} "
+        f"to {with_results[-1]}."
+    )
+
+
+def team_names(connection: DuckDBPyConnection, league: str, season: int) -> dict[str, str]:
+    query = "select team, name from core.teams where league = ? and season = ? order by team"
+    return dict(connection.execute(query, [league, season]).fetchall())
+
+
+def choose(kind: str, typed: str, names: Mapping[str, str]) -> str:
+    """Find a team or a model by id or by name, in any letter case."""
+    if typed in names:
+        return typed
+    folded = typed.casefold()
+    by_id = [key for key in names if key.casefold() == folded]
+    matches = by_id or [key for key, name in names.items() if name.casefold() == folded]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise HeadToHeadError(f'"{typed}" could be {" or ".join(matches)}. Give its id.')
+    hint = suggestion(typed, [*names, *names.values()])
+    listed = f" There are: {', '.join(names)}." if 0 < len(names) <= 12 else ""
+    raise HeadToHeadError(f'There is no {kind} "{typed}".{hint or listed}')
