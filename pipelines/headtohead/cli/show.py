@@ -1,0 +1,94 @@
+"""`headtohead show`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from headtohead.cli.output import Format, print_rows, say
+
+if TYPE_CHECKING:
+    from headtohead.warehouse.standings import Record, Standings
+
+BAR_WIDTH = 17
+MOVERS_SHOWN = 3
+
+
+def show(
+    context: typer.Context,
+    league: Annotated[str, typer.Argument(help="A league of the project.")],
+    season: Annotated[int | None, typer.Option(help="Default: the latest with results.")] = None,
+    model: Annotated[str, typer.Option(help="A model of the league.")] = "home",
+    top: Annotated[int | None, typer.Option(min=1, help="Print only the first teams.")] = None,
+    output: Format = "table",
+) -> None:
+    """Print a league's rankings beside win percentage."""
+    from headtohead.settings.project import Project
+    from headtohead.warehouse.reading import open_warehouse
+    from headtohead.warehouse.standings import read_standings
+
+    project = Project.at(context.obj)
+    name = project.league_name(league)
+    with open_warehouse(project.published) as connection:
+        standings = read_standings(connection, name, season, model)
+    if output == "table":
+        say(_heading(standings.fit))
+        rows = _table(standings)
+    else:
+        rows = standings.teams
+    print_rows(list(rows[0]), (list(row.values()) for row in rows[:top]), output)
+    if output == "table" and standings.movers:
+        say(_movers(standings.movers))
+    if standings.fit["credit"]:
+        say(standings.fit["credit"])
+
+
+def _heading(fit: Record) -> str:
+    heading = f"{fit['league']} {fit['season']}, model {fit['model']} ({fit['method']}): "
+    heading += f"{fit['games']:,} games"
+    if fit["home_effect"] is not None:
+        heading += f", home effect {fit['home_effect']:.3f}"
+        heading += f" (se {fit['home_effect_se']:.3f})" if fit["home_effect_se"] else ""
+    apart = f"{fit['components']} groups never met, so each is ranked by itself."
+    notes = [fit["note"], apart if _ranked_apart(fit) else None]
+    return "\n".join([heading, *filter(None, notes)])
+
+
+def _ranked_apart(fit: Record) -> bool:
+    return bool(fit["components"] > 1 and not fit["one_scale"])
+
+
+def _table(standings: Standings) -> list[Record]:
+    teams = standings.teams
+    ends = (team[end] or 0 for team in teams for end in ("ability_low", "ability", "ability_high"))
+    reach = max(map(abs, ends)) or 1
+    record = ("wins", "losses", "ties") if any(t["ties"] for t in teams) else ("wins", "losses")
+    named = any(team["name"] != team["team"] for team in teams)
+    return [
+        {
+            **({"group": team["component"]} if _ranked_apart(standings.fit) else {}),
+            "rank": team["rank"], "team": team["team"],
+            **({"name": team["name"]} if named else {}),
+            "ability": team["ability"], "se": team["se"],
+            "95% interval": _bar(team, reach),
+            "record": "-".join(str(team[count]) for count in record),
+            "win_pct": team["win_pct"], "win_pct_rank": team["win_pct_rank"],
+        }
+        for team in teams
+    ]
+
+
+def _bar(team: Record, reach: float) -> str:
+    low, middle, high = (
+        round(((team[end] or team["ability"]) / reach + 1) / 2 * (BAR_WIDTH - 1))
+        for end in ("ability_low", "ability", "ability_high")
+    )
+    return " " * low + "─" * (middle - low) + "●" + "─" * (high - middle)
+
+
+def _movers(movers: list[Record]) -> str:
+    risen = [mover for mover in movers[:MOVERS_SHOWN] if mover["change"] > 0]
+    fallen = [mover for mover in movers[::-1][:MOVERS_SHOWN] if mover["change"] < 0]
+    changes = ", ".join(f"{mover['name']} {mover['change']:+.2f}" for mover in risen + fallen)
+    return f"Moved in the last week (model {movers[0]['model']}): {changes}"

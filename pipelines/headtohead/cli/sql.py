@@ -1,0 +1,29 @@
+"""`headtohead sql`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from headtohead.cli.output import Format, print_rows
+from headtohead.errors import HeadToHeadError
+
+
+def sql(
+    context: typer.Context,
+    query: Annotated[str, typer.Argument(help="The query, or - to read it from standard input.")],
+    output: Format = "table",
+) -> None:
+    """Query the warehouse, read-only."""
+    import duckdb
+
+    from headtohead.settings.project import Project
+    from headtohead.warehouse.reading import open_warehouse
+
+    with open_warehouse(Project.at(context.obj).published) as connection:
+        try:
+            rows = connection.sql(sys.stdin.read() if query == "-" else query)
+            if rows is not None:
+                print_rows(rows.columns, rows.fetchall(), output)
+        except duckdb.Error as error:
+            raise HeadToHeadError(str(error)) from None

@@ -1,0 +1,1 @@
+"""Simulated logs of fictional teams, in the real sources' formats."""
