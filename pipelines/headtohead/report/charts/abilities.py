@@ -1,7 +1,6 @@
 """Abilities with their intervals, a row per team."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -11,7 +10,7 @@ from headtohead.ratings.comparisons import Table
 from headtohead.report.charts.axes import TICK_SIZE, Axis, number_label
 from headtohead.report.charts.canvas import GRID, MUTED, RULE, Canvas, team_color, text_width
 from headtohead.report.charts.chart import Chart
-from headtohead.report.text import counted, signed
+from headtohead.report.text import signed
 
 Row = Mapping[str, Any]
 Scale = Literal["log-odds", "odds"]
@@ -50,7 +49,7 @@ def abilities_chart(
     panels = min(math.ceil(len(teams) / _ROWS_PER_PANEL), _MOST_PANELS)
     longest = min(max(text_width(team["name"]) for team in teams), 380)
     panel_width = longest + (500 if panels == 1 else 330)
-    canvas = Canvas(panels * (panel_width + _MARGIN) + _MARGIN)
+    canvas = Canvas(panels * (panel_width + 2 * _MARGIN))
     room = canvas.width - 2 * _MARGIN
     canvas.text((_MARGIN, 28), title, size=18, bold=True, room=room)
     part = f". The first {len(teams):,} of {total:,}" if len(teams) < total else ""
@@ -58,7 +57,9 @@ def abilities_chart(
     rows = _Rows(canvas, teams, scale, headings, panel_width, longest)
     each = math.ceil(len(teams) / panels)
     bottom = max(
-        rows.draw(teams[n * each : (n + 1) * each], _MARGIN + n * (panel_width + _MARGIN), start)
+        rows.draw(
+            teams[n * each : (n + 1) * each], _MARGIN + n * (panel_width + 2 * _MARGIN), start
+        )
         for n in range(panels)
     )
     return canvas.finish(canvas.paragraph((_MARGIN, bottom + 14), credit, room, 10), title)
@@ -80,11 +81,17 @@ def abilities_panel(
 
 def group_headings(components: Sequence[int], ranks: Sequence[int]) -> dict[int, str]:
     """Name the components where each is ranked by itself, and so has its own first place."""
-    sizes = Counter(components)
+    groups = set(components)
     led = {component for component, rank in zip(components, ranks, strict=True) if rank == 1}
-    if len(sizes) == 1 or len(led) < len(sizes):
+    if len(groups) == 1 or led != groups:
         return {}
-    return {n: f"Group {n}: {counted(size, 'team')}, ranked apart" for n, size in sizes.items()}
+    return {number: f"Group {number}, ranked by itself" for number in groups}
+
+
+def _interval(team: Row) -> tuple[float, float, float]:
+    """A fit made without standard errors has bare estimates."""
+    low, ability, high = team["ability_low"], team["ability"], team["ability_high"]
+    return (ability,) * 3 if low is None or math.isnan(low) else (low, ability, high)
 
 
 def _value(ability: float, scale: Scale) -> str:
@@ -110,7 +117,7 @@ class _Rows:
 
     @property
     def _height(self) -> float:
-        return (24 if self.others else 21) + (16 if self.name_width is None else 0)
+        return 23 + (15 if self.name_width is None else 0)
 
     def draw(self, teams: Sequence[Row], left: float, top: float) -> float:
         """Draw one panel, and return the height reached."""
@@ -131,7 +138,7 @@ class _Rows:
 
     def _axis(self, left: float) -> Axis:
         rows = [*self.teams, *(self.others or {}).values()]
-        ends = [row[end] for row in rows for end in ("ability_low", "ability", "ability_high")]
+        ends = [end for row in rows for end in _interval(row)]
         start = (
             left + self._rank_width + 8 + (0 if self.name_width is None else self.name_width + 8)
         )
@@ -164,7 +171,7 @@ class _Rows:
         canvas.text((right - 1, y), value, "end", MUTED, TICK_SIZE)
 
     def _draw_interval(self, team: Row, axis: Axis, y: float, color: str, *, hollow: bool) -> None:
-        low, ability, high = team["ability_low"], team["ability"], team["ability_high"]
+        low, ability, high = _interval(team)
         thickness, radius = (2, 3.2) if self.others else (4, 4.5)
         self.canvas.line([(axis(low), y), (axis(high), y)], color, thickness, opacity=0.4)
         shown = [_value(value, self.scale) for value in (ability, low, high)]

@@ -1,14 +1,15 @@
 """An estimate through seasons or days, with its interval."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from headtohead.report.charts.axes import Axis, Ticks, draw_grid, number_label
 from headtohead.report.charts.canvas import ACCENT, Canvas
 from headtohead.report.charts.chart import Chart
+from headtohead.report.text import signed
 
 _MOST_DOTS = 30
 
@@ -27,7 +28,15 @@ class Timeline:
     times: tuple[int, int]
     values: tuple[float, float]
     daily: bool = False
-    label: Callable[[float], str] = number_label
+
+    @classmethod
+    def around(cls, steps: Sequence[Estimate], *, daily: bool = False) -> Self:
+        """Fit zero, every estimate and all but the widest intervals."""
+        times = [step.time for step in steps]
+        lows, highs = sorted(step.low for step in steps), sorted(step.high for step in steps)
+        cut = len(steps) // 50
+        values = [0, lows[cut], highs[-1 - cut], *(step.value for step in steps)]
+        return cls((min(times), max(times)), (min(values), max(values)), daily)
 
     def draw(
         self, path: Sequence[Estimate], title: str, size: tuple[float, float], color: str = ACCENT
@@ -37,7 +46,7 @@ class Timeline:
         x = Axis.around(self.times, 36, width - 12, 0.02)
         y = Axis.around(self.values, height - 22, 6)
         x_ticks = _date_ticks(x) if self.daily else x.ticks("{:.0f}".format, 42, least_step=1)
-        draw_grid(canvas, x, x_ticks, y, y.ticks(self.label, 24 if height < 200 else 36))
+        draw_grid(canvas, x, x_ticks, y, y.ticks(number_label, 24 if height < 200 else 36))
         for run in [path] if self.daily else _unbroken_runs(path):
             xs = [x(step.time) for step in run]
             lows, highs = [y(step.low) for step in run], [y(step.high) for step in run]
@@ -49,7 +58,7 @@ class Timeline:
                 canvas.line(points, color, 1.7)
             if len(run) == 1 or (not self.daily and self.times[1] - self.times[0] < _MOST_DOTS):
                 for step, point in zip(run, points, strict=True):
-                    canvas.dot(point, color, 2.5, self.label(round(step.value, 3)))
+                    canvas.dot(point, color, 2.5, signed(step.value))
         return canvas.finish(height, title)
 
 
