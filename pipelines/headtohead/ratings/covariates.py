@@ -37,7 +37,7 @@ def factorize(values: NDArray[Any]) -> tuple[list[str], Ints]:
     return levels, np.fromiter(map(codes.__getitem__, cells), np.intp, len(cells))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Covariate:
     """A number, or an indicator for each level after the first."""
 
@@ -73,11 +73,12 @@ class Covariate:
             return [self.name]
         return [f"{self.name}={level}" for level in self.levels[1:]]
 
-    def code(self, values: NDArray[Any]) -> tuple[Ints, Floats]:
+    def code(self, values: NDArray[Any], centred: bool = False) -> tuple[Ints, Floats]:
         """Each value's coded column and its entry there. An unseen level counts as the first."""
         if self.levels is None:
             numbers = values.astype(float)
-            return np.zeros(len(values), np.intp), np.where(np.isnan(numbers), self.means, numbers)
+            numbers = np.where(np.isnan(numbers), self.means, numbers) - centred * self.means
+            return np.zeros(len(values), np.intp), numbers
         seen, codes = factorize(values)
         places = {level: place for place, level in enumerate(self.levels)}
         level = np.array([places.get(label, 0) for label in seen], np.intp)[codes]

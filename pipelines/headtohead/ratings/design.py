@@ -1,5 +1,6 @@
 """A sparse design matrix in which every row has the same few entries."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -49,16 +50,16 @@ class Design:
     def gram(self, weights: Floats) -> Floats:
         """X' diag(weights) X, dense."""
         cells = np.zeros(self.width**2)
-        for cell, product in self._pairs():
-            np.add.at(cells, cell, product * weights)
+        for one, other, product in self._pairs():
+            np.add.at(cells, one * self.width + other, product * weights)
         half = cells.reshape(self.width, self.width)
         return half + half.T
 
-    def variances(self, covariance: Floats) -> Floats:
-        """The diagonal of X covariance X'."""
+    def variances(self, covariance: Callable[[Ints, Ints], Floats]) -> Floats:
+        """The diagonal of X C X', given C's entries."""
         total = np.zeros(len(self))
-        for cell, product in self._pairs():
-            total += product * covariance.take(cell)
+        for one, other, product in self._pairs():
+            total += product * covariance(one, other)
         return np.maximum(2 * total, 0)
 
     def dense(self) -> Floats:
@@ -77,10 +78,8 @@ class Design:
             (values.ravel(), parameters.ravel(), starts), (shape[0], self.width)
         )
 
-    def _pairs(self) -> list[tuple[Ints, Floats | float]]:
-        """Each pair of entries' cell in a square matrix, and its share of half the product."""
-        return [
-            (one.parameter * self.width + other.parameter, one.value * other.value / (1 + (i == j)))
-            for i, one in enumerate(self.entries)
-            for j, other in enumerate(self.entries[: i + 1])
-        ]
+    def _pairs(self) -> Iterator[tuple[Ints, Ints, Floats | float]]:
+        """Each pair of entries once, with its share of half of a row's square."""
+        for i, one in enumerate(self.entries):
+            for j, other in enumerate(self.entries[: i + 1]):
+                yield one.parameter, other.parameter, one.value * other.value / (1 + (i == j))

@@ -16,7 +16,7 @@ from headtohead.ratings.matchups import groups, pairing_key
 def deviances(model: Model, estimate: Estimate) -> dict[str, float | None]:
     """As R's glm reports them on the matchup rows. Under the null both sides are equal."""
     results = model.problem.results
-    games = results.wins + results.ties + results.losses
+    games = model.played
     fitted = float(model.problem.slopes(estimate.mean)[0].sum())
     mixed = (results.wins != games) & (results.losses != games)  # the other rows add nothing
     counts, totals = np.array([count[mixed] for count in results]), games[mixed]
@@ -36,7 +36,7 @@ def deviances(model: Model, estimate: Estimate) -> dict[str, float | None]:
 def residuals(model: Model, chances: Chances) -> Table:
     """Each matchup's deviance residual, the worst explained first."""
     matchups, results = model.matchups, model.problem.results
-    played = results.wins + results.ties + results.losses
+    played = model.played
     example, group = groups(pairing_key(matchups))
     seen = np.array([np.bincount(group, count) for count in results], float)
     expected = np.array([np.bincount(group, played * chance) for chance in chances], float)

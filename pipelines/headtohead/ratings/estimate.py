@@ -30,7 +30,15 @@ class Model:
     @cached_property
     def problem(self) -> Problem:
         results = count_results(self.matchups, self.options)
-        return Problem(self.terms.design_of(self.matchups), results, self.terms.likelihood)
+        terms = self.terms
+        unit = np.nan_to_num(terms.prior_sd, posinf=1)
+        return Problem(terms.design_of(self.matchups), results, terms.likelihood, unit)
+
+    @cached_property
+    def played(self) -> Floats:
+        """The games that count in each matchup."""
+        wins, ties, losses = self.problem.results
+        return wins + ties + losses
 
     @cached_property
     def links(self) -> Links:
@@ -63,4 +71,5 @@ class Estimate:
     ability_sd: Spread | None = None
     home_sd: Spread | None = None
     converged: bool = True
+    clusters: Ints | None = None
     note: str | None = None  # why `auto` chose a prior

@@ -8,17 +8,39 @@ from headtohead.ratings.estimate import Model
 
 
 class NoMaximumError(ModelError):
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str, remedy: str = 'Use prior "auto" or "hierarchical".') -> None:
         self.reason = reason
-        super().__init__(
-            f"These games cannot be fitted without a prior: {reason}. "
-            'Use prior "auto" or "hierarchical".'
+        super().__init__(f"These games cannot be fitted without a prior: {reason}. {remedy}")
+
+
+class ConfoundedError(NoMaximumError):
+    """A covariate that was asked for is the cause, so a prior should not quietly take over."""
+
+
+def unidentified(model: Model, position: int) -> NoMaximumError:
+    terms = model.terms
+    label = terms.labels[position]
+    if position in terms.positions("home"):
+        return NoMaximumError("the home effect cannot be told from the abilities")
+    if position in terms.positions("game"):
+        return ConfoundedError(
+            f'the game covariate "{label}" is collinear with the abilities, as it is fixed by who '
+            "plays whom (a fact about teams belongs in team_covariates)",
+            remedy='Leave it out, or use prior "hierarchical".',
         )
+    return NoMaximumError(f'no games tell the term "{label}" from the others')
+
+
+def diverged(model: Model, position: int) -> NoMaximumError:
+    terms = model.terms
+    names = {"home_effect": "the home effect", "log_tie_parameter": "the tie parameter"}
+    label = terms.labels[position]
+    name = "an ability" if position < len(terms.teams) else names.get(label, f'the term "{label}"')
+    return NoMaximumError(f"{name} runs off to infinity")
 
 
 def require_games(model: Model) -> None:
-    counted = sum(model.problem.results[1:], model.problem.results.wins)
-    idle = model.matchups.by_team(counted, counted) == 0
+    idle = model.matchups.by_team(model.played, model.played) == 0
     if idle.any():
         raise NoMaximumError(f"no game that counts involves {listing(model.terms.teams[idle])}")
 

@@ -104,7 +104,7 @@ class Fit:
     @property
     def expected_wins(self) -> Floats:
         """On the real schedule. Maximum likelihood makes them `counted_wins`, but for `ordinal`."""
-        (win, tie, loss), games = self._fitted, np.sum(self.model.problem.results, axis=0)
+        (win, tie, loss), games = self._fitted, self.model.played
         return self.model.matchups.by_team(games * (win + tie / 2), games * (loss + tie / 2))
 
     def gap(
@@ -128,6 +128,7 @@ class Fit:
         if n < 1 or seed < 0:
             raise ModelError("Draws need a count of at least 1 and a seed of at least 0.")
         noise = self._covariance.noise(n, np.random.default_rng(seed))
+        noise = self.model.centring(self.one_scale)(noise.T).T
         return Draws(self.estimate.mean + noise, self.model.terms, self._scale)
 
     def scenarios(self, n: int, seed: int = 0) -> Draws:

@@ -6,21 +6,27 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
-from scipy.sparse.linalg import LinearOperator, cg
 
 from headtohead.ratings.comparisons import Floats
 from headtohead.ratings.design import Design
+from headtohead.ratings.gaussian import DenseCovariance
+from headtohead.ratings.large.gradients import conjugate_gradients
 
 
 class SingularError(ArithmeticError):
-    """The games say nothing about some combination of the parameters."""
+    """The games say nothing about a parameter that the earlier ones do not say too."""
+
+    def __init__(self, position: int) -> None:
+        self.position = position
 
 
 class DenseInformation:
     def __init__(self, matrix: Floats) -> None:
         self.factor, failed = lapack.dpotrf(matrix.T, lower=True)
-        if failed:
-            raise SingularError
+        lost = self.factor.diagonal() ** 2 <= 1e-13 * matrix.diagonal()
+        lost[failed - 1] |= failed > 0
+        if lost.any():
+            raise SingularError(int(lost.argmax()))
 
     def solve(self, vector: Floats, tolerance: float = 0.0) -> Floats:
         solution: Floats = lapack.dpotrs(self.factor, vector, lower=True)[0]
@@ -38,7 +44,7 @@ class DenseInformation:
         return 2 * float(np.log(self.factor.diagonal()).sum())
 
     def variances(self, design: Design) -> Floats:
-        return design.variances(self.covariance)
+        return design.variances(DenseCovariance(self.covariance).between)
 
 
 @dataclass(frozen=True)
@@ -50,22 +56,30 @@ class SparseInformation:
     rest: sparse.csr_array
     diagonal: Floats
 
-    def solve(self, vector: Floats, tolerance: float = 1e-10) -> Floats:
+    def times(self, vector: Floats) -> Floats:
+        product: Floats = self.rows.T @ (self.weights * (self.rows @ vector)) + self.rest @ vector
+        return product
+
+    def solve(self, vector: Floats, tolerance: float) -> Floats:
         if not self.diagonal.all():
-            raise SingularError
-        rows, columns, shape = self.rows, self.rows.T, self.rest.shape
-        matrix = LinearOperator(
-            shape, lambda x: columns @ (self.weights * (rows @ x)) + self.rest @ x, dtype=float
-        )
-        scaling = LinearOperator(shape, lambda x: x / self.diagonal, dtype=float)
-        solution: Floats = cg(matrix, vector, rtol=tolerance, maxiter=2000, M=scaling)[0]
-        return solution
+            raise SingularError(int(self.diagonal.argmin()))
+        return conjugate_gradients(self.times, lambda x: x / self.diagonal, vector, tolerance)
 
     def variances(self, design: Design) -> Floats:
-        """Given all other parameters: the shared part cancels between teams that meet."""
-        total = np.zeros(len(design))
-        for parameter, value in design.entries:
-            total += value**2 / self.diagonal.take(parameter)
+        """Of the fitted rows, from each team's games and its opponents'.
+
+        What is shared more widely than that cancels between two teams that meet.
+        """
+        (first, _), (second, _), *others = design.entries
+        alone = 1 / self.diagonal
+        squared = self.weights**2
+        lost = np.bincount(first, squared * alone.take(second), len(alone))
+        lost += np.bincount(second, squared * alone.take(first), len(alone))
+        own = alone * (1 + lost * alone)
+        one, other = own.take(first), own.take(second)
+        total = (one + other) / (1 + 2 * self.weights * one * other / (one + other))
+        for parameter, value in others:
+            total += value**2 * alone.take(parameter)
         return total
 
 

@@ -1,33 +1,151 @@
 """Fits with no prior: maximum likelihood, and Firth's correction of it."""
 
+from dataclasses import dataclass, replace
+from functools import cached_property
+
 import numpy as np
 
-from headtohead.ratings.comparisons import Floats
+from headtohead.errors import ModelError
+from headtohead.ratings import glm
+from headtohead.ratings.comparisons import Flags, Floats
 from headtohead.ratings.estimate import Estimate, Model
-from headtohead.ratings.existence import NoMaximumError, require_wins_and_losses
-from headtohead.ratings.gaussian import DenseCovariance
-from headtohead.ratings.glm import fit_glm
-from headtohead.ratings.information import SingularError
-from headtohead.ratings.solver import maximise
+from headtohead.ratings.existence import (
+    diverged,
+    require_games,
+    require_wins_and_losses,
+    unidentified,
+)
+from headtohead.ratings.gaussian import Covariance, DenseCovariance, FactorCovariance
+from headtohead.ratings.information import DenseInformation, SingularError, SparseInformation
+from headtohead.ratings.large.covariance import large_covariance
+from headtohead.ratings.likelihoods import Results
+from headtohead.ratings.priors import diagonal
+from headtohead.ratings.solver import DENSE_LIMIT, Matrix, Problem, Solution, maximise
+
+MOST_FIRTH_PARAMETERS = 3000
 
 
-def fit_maximum(model: Model) -> Estimate:
-    require_wins_and_losses(model)
-    problem, terms = model.problem, model.terms
-    pinned: Floats = np.zeros(terms.width)
-    pinned[terms.relative[:, np.unique(model.links.component, return_index=True)[1]]] = 1
+def fit_maximum(model: Model, with_glm: bool) -> Estimate:
+    if not model.terms.trait_labels:
+        require_wins_and_losses(model)
+    unpooled = _Unpooled.of(model, DENSE_LIMIT)
+    problem = unpooled.problem
     try:
-        solution = maximise(problem, np.diag(pinned), fit_glm(problem, pinned == 0), iterations=3)
-    except SingularError:
-        raise NoMaximumError("the home effect cannot be told from the abilities") from None
-    covariance = solution.information.covariance
-    if not solution.converged or covariance.max() > 1e6:
-        raise NoMaximumError("the home effect runs off to infinity")
-    centring = model.centring(one_scale=False)
-    return Estimate(
-        "mle",
-        centring(solution.mean),
-        lambda: DenseCovariance.centred(covariance, centring),
-        one_scale=not model.links.component.any(),
-        free_parameters=int((pinned == 0).sum()),
-    )
+        solution = maximise(problem, unpooled.precision, np.zeros(problem.design.width))
+    except SingularError as error:
+        unpooled.require_identified()
+        raise diverged(model, error.position + unpooled.skipped) from None
+    if isinstance(solution.information, SparseInformation):
+        unpooled.require_identified()
+    if not solution.converged:
+        unpooled.require_identified()
+        shared = np.abs(solution.mean / problem.unit)[len(model.terms.teams) - unpooled.skipped :]
+        raise diverged(model, len(model.terms.teams) + int(shared.argmax()) if shared.size else 0)
+    if with_glm and glm.suits(problem):
+        return unpooled.estimate("mle", *glm.fit_glm(problem, ~unpooled.pinned, solution.mean))
+    if isinstance(solution.information, DenseInformation):
+        return unpooled.estimate("mle", solution.mean, solution.information.covariance)
+    return unpooled.estimate("mle", solution.mean, solution.information)
+
+
+def fit_firth(model: Model) -> Estimate:
+    """Each matchup's leverage is added to it as half a win and half a loss, until that settles."""
+    if not model.terms.trait_labels:
+        require_games(model)
+    unpooled = _Unpooled.of(model, MOST_FIRTH_PARAMETERS)
+    problem, precision = unpooled.problem, unpooled.precision
+    if not isinstance(precision, np.ndarray):
+        raise ModelError(
+            f"Firth's method takes up to {MOST_FIRTH_PARAMETERS:,} parameters, not "
+            f'{problem.design.width:,}. Use prior "hierarchical".'
+        )
+    unpooled.require_identified()
+    mean, (wins, ties, losses) = np.zeros(problem.design.width), problem.results
+    for _ in range(1000):
+        slopes = problem.slopes(mean)
+        information = problem.information(slopes, precision)
+        half = slopes[2] * information.variances(problem.design) / 2
+        adjusted = replace(problem, results=Results(wins + half, ties, losses + half))
+        solution: Solution = maximise(adjusted, precision, mean, iterations=1)
+        mean = solution.mean
+        if solution.converged:
+            break
+    assert isinstance(information, DenseInformation)
+    estimate = unpooled.estimate("firth", mean, information.covariance)
+    return replace(estimate, converged=solution.converged)
+
+
+@dataclass(frozen=True)
+class _Unpooled:
+    """A model without a prior, and what it takes to give it a single answer."""
+
+    model: Model
+    problem: Problem
+    skipped: int  # leading parameters left out: the abilities, where covariates alone give them
+    dense: bool
+
+    @classmethod
+    def of(cls, model: Model, dense_limit: int) -> "_Unpooled":
+        terms, problem, skipped = model.terms, model.problem, 0
+        if terms.trait_labels:
+            skipped, dense_limit = len(terms.teams), MOST_FIRTH_PARAMETERS
+            design = terms.design_without_abilities(model.matchups)
+            problem = replace(problem, design=design, unit=problem.unit[skipped:])
+            if design.width > dense_limit:
+                raise ModelError('So many covariates need a prior. Use prior "hierarchical".')
+        return cls(model, problem, skipped, problem.design.width <= dense_limit)
+
+    @property
+    def one_scale(self) -> bool:
+        return bool(self.skipped) or not self.model.links.component.any()
+
+    @cached_property
+    def pinned(self) -> Flags:
+        """Only differences matter, so one team on each scale is held at zero."""
+        firsts = np.unique(self.model.scale(self.one_scale), return_index=True)[1]
+        pinned = np.zeros(self.model.terms.width, bool)
+        pinned[self.model.terms.relative[:, firsts]] = True
+        return pinned[self.skipped :]
+
+    @cached_property
+    def precision(self) -> Matrix:
+        """A prior on the pinned teams alone moves no difference. Iteration is quicker without."""
+        strength = self.dense * self.model.played.sum() / len(self.model.terms.teams)
+        return diagonal(self.pinned * strength / self.problem.unit**2, self.dense)
+
+    def require_identified(self) -> None:
+        terms, unit = self.model.terms, self.problem.unit
+        others = terms.positions("home", "game", "judge")
+        if not others.size and not self.skipped:
+            return
+        try:
+            information = self.problem.information(
+                self.problem.slopes(np.zeros_like(unit)), self.precision
+            )
+            if isinstance(information, SparseInformation):
+                # Iteration gets by without a factor, so see whether it can recover a known answer.
+                known = unit * np.random.default_rng(0).choice([-1, 1], len(unit))
+                error = information.solve(information.times(known), 1e-10) - known
+                missed = np.abs(self.model.centring(self.one_scale)(error) / unit)[others] > 1e-5
+                if missed.any():
+                    raise SingularError(int(others[missed][-1]))
+        except SingularError as singular:
+            raise unidentified(self.model, singular.position + self.skipped) from None
+
+    def estimate(self, method: str, mean: Floats, spread: Floats | SparseInformation) -> Estimate:
+        terms, centring = self.model.terms, self.model.centring(self.one_scale)
+        loadings = None
+        if self.skipped:
+            loadings = np.eye(terms.width, len(mean), -self.skipped)
+            loadings[: self.skipped, terms.positions("traits") - self.skipped] = terms.traits
+            mean = loadings @ mean
+
+        def covariance() -> Covariance:
+            if isinstance(spread, SparseInformation):
+                return large_covariance(self.model, spread, self.one_scale)
+            if loadings is not None:
+                return FactorCovariance.of_loadings(centring(loadings), spread)
+            return DenseCovariance.centred(spread, centring)
+
+        free = int((~self.pinned).sum())
+        return Estimate(method, centring(mean), covariance, self.one_scale, free)

@@ -2,19 +2,31 @@
 
 from dataclasses import replace
 
-from headtohead.errors import ModelError
+from headtohead.errors import ModelError, suggestion
+from headtohead.ratings import spatial
+from headtohead.ratings.collinearity import require_informative_covariates
 from headtohead.ratings.comparisons import Comparisons
 from headtohead.ratings.estimate import Estimate, Model
-from headtohead.ratings.existence import NoMaximumError
+from headtohead.ratings.existence import ConfoundedError, NoMaximumError
 from headtohead.ratings.fit import Fit
-from headtohead.ratings.maximum import fit_maximum
+from headtohead.ratings.likelihoods import BINOMIAL
+from headtohead.ratings.maximum import fit_firth, fit_maximum
 from headtohead.ratings.posterior import fit_posterior
 from headtohead.ratings.priors import ExponentialSd, prior_for
+from headtohead.ratings.tables import reference_position
 from headtohead.ratings.terms import Terms
 from headtohead.settings.model import ModelOptions
 
 
-def fit_model(comparisons: Comparisons, options: ModelOptions, lenient: bool = False) -> Fit:
+def fit_model(
+    comparisons: Comparisons, options: ModelOptions, lenient: bool = False, with_glm: bool = True
+) -> Fit:
+    """Fit one model to one set of games.
+
+    `lenient` is for one season of many, or one in progress: a reference team that is absent and a
+    covariate that says nothing yet are then no errors. Without `with_glm` the answer is the same,
+    but statsmodels, which takes a second to import, is left alone.
+    """
     if options.dynamic or options.margins:
         from headtohead.ratings.form import fit_form
 
@@ -22,21 +34,61 @@ def fit_model(comparisons: Comparisons, options: ModelOptions, lenient: bool = F
         return fits[max(fits)]
     if not len(comparisons.teams):
         raise ModelError("There are no played games to fit.")
+    if options.prior == "spatial":
+        comparisons = spatial.with_unjudged_areas(comparisons)
     model = Model(comparisons, options, Terms.of(comparisons, options))
-    return Fit(model, _estimate(model))
+    if not lenient:
+        _require_sense(model)
+    return _fit(model, lenient, with_glm)
 
 
-def _estimate(model: Model) -> Estimate:
-    options = model.options
-    if options.prior == "none":
-        return fit_maximum(model)
-    if isinstance(options.prior, float):
-        return fit_posterior(model, prior_for(model.terms, options.prior), "fixed")
+def _require_sense(model: Model) -> None:
+    if not model.played.any():
+        dropped = model.games.ties.any()
+        raise ModelError(
+            'Every game is a tie, so ties "drop" leaves nothing to fit.'
+            if dropped
+            else "There are no played games to fit."
+        )
+    reference = model.options.reference
+    if reference is not None and reference_position(model) is None:
+        hint = suggestion(reference, model.terms.teams)
+        raise ModelError(f'The reference "{reference}" is not one of the teams.{hint}')
+    require_informative_covariates(model)
+
+
+def _fit(model: Model, lenient: bool, with_glm: bool) -> Fit:
+    options, terms = model.options, model.terms
+    match options.prior:
+        case "none":
+            return _fit_maximum(model, with_glm)
+        case "firth":
+            return Fit(model, fit_firth(model))
+        case "spatial":
+            return Fit(model, _fit_spatial(model))
+        case float(sd):
+            return Fit(model, fit_posterior(model, prior_for(terms, sd), "fixed"))
     note = None
-    if options.prior == "auto" and not options.team_covariates and model.terms.home != "team":
+    if options.prior == "auto" and not options.team_covariates and terms.home != "team":
         try:
-            return fit_maximum(model)
+            return _fit_maximum(model, with_glm)
         except NoMaximumError as error:
+            if isinstance(error, ConfoundedError) and not lenient:
+                raise
             note = f"Maximum likelihood has no answer: {error.reason}."
-    prior = prior_for(model.terms, ExponentialSd(options.sd_prior_mean))
-    return replace(fit_posterior(model, prior, "hierarchical"), note=note)
+    prior = prior_for(terms, ExponentialSd(options.sd_prior_mean))
+    return Fit(model, replace(fit_posterior(model, prior, "hierarchical"), note=note))
+
+
+def _fit_maximum(model: Model, with_glm: bool) -> Fit:
+    if model.terms.models_ties and not model.games.ties.any():  # the tie parameter's estimate is 0
+        model = replace(model, terms=replace(model.terms, likelihood=BINOMIAL))
+    return Fit(model, fit_maximum(model, with_glm))
+
+
+def _fit_spatial(model: Model) -> Estimate:
+    adjacent, areas = spatial.adjacency(model.games), len(model.terms.teams)
+    prior = prior_for(model.terms, spatial.SCALE_PRIOR, spatial.spatial_precision(adjacent))
+    estimate = fit_posterior(model, prior, "spatial")
+    variances = estimate.covariance().variances[:areas]
+    return replace(estimate, clusters=spatial.clusters(adjacent, estimate.mean[:areas], variances))

@@ -1,16 +1,19 @@
 """Bayesian fits without a sampler: a variational normal at each point of a grid over the sds."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from headtohead.ratings.comparisons import Floats
+from headtohead.ratings.comparisons import Floats, Ints
 from headtohead.ratings.estimate import Estimate, Model, Spread
-from headtohead.ratings.gaussian import DenseCovariance
-from headtohead.ratings.information import DenseInformation
+from headtohead.ratings.gaussian import Covariance, DenseCovariance
+from headtohead.ratings.information import DenseInformation, SparseInformation
+from headtohead.ratings.large.covariance import large_covariance
 from headtohead.ratings.priors import Pooling, Prior
-from headtohead.ratings.solver import Problem, Solution, maximise
+from headtohead.ratings.solver import Matrix, Problem, Solution, maximise
 
 _NEGLIGIBLE = 6.0  # the grid ends where the log density has fallen this far
 _TOLERANCE = 1e-3  # of the last step, which is still taken, so the error is far smaller
@@ -21,15 +24,24 @@ def fit_posterior(model: Model, prior: Prior, method: str) -> Estimate:
     log_sds, widths, solution = _most_likely_sds(problem, prior)
     if isinstance(solution.information, DenseInformation):
         grid = _Grid(problem, prior, log_sds, np.minimum(widths, 0.7))
-        mean, covariance, spreads, converged = grid.integrate(solution)
-    else:
-        raise NotImplementedError
+        mean, matrix, spreads, converged = grid.integrate(solution)
+        covariance: Callable[[], Covariance] = partial(DenseCovariance.centred, matrix, centring)
+    else:  # so many teams leave too little doubt about the sds to need a grid
+        mean, sd = solution.mean, solution.sd
+        solution = maximise(problem, prior.precision(log_sds), mean, sd, 3 * _TOLERANCE, 200)
+        assert isinstance(solution.information, SparseInformation)
+        mean, converged = solution.mean, solution.converged
+        covariance = partial(large_covariance, model, solution.information, True)
+        spreads = [
+            Spread(*np.exp(log_sd + width * np.array([0, -1.96, 1.96])).tolist())
+            for log_sd, width in zip(log_sds, widths, strict=True)
+        ]
     home_sd = spreads.pop() if model.terms.home == "team" else None
     fixed = model.options.prior
     return Estimate(
         method,
         centring(mean),
-        lambda: DenseCovariance.centred(covariance, centring),
+        covariance,
         ability_sd=Spread(fixed) if isinstance(fixed, float) else spreads[0],
         home_sd=home_sd,
         converged=converged,
@@ -47,7 +59,7 @@ def _most_likely_sds(problem: Problem, prior: Prior) -> tuple[Floats, Floats, So
         for place, pooling in enumerate(prior.poolings):
             slope, information = _score(pooling, log_sds[place], solution)
             steps[place], widths[place] = np.clip(slope / information, -1, 1), information**-0.5
-        if (np.abs(steps) < np.minimum(widths, 1) / 2).all():
+        if (np.abs(steps) < np.clip(widths / 2, 0.005, 0.5)).all():
             break
         log_sds = log_sds + steps
     return log_sds, widths, solution
@@ -56,13 +68,26 @@ def _most_likely_sds(problem: Problem, prior: Prior) -> tuple[Floats, Floats, So
 def _score(pooling: Pooling, log_sd: float, solution: Solution) -> tuple[float, float]:
     """The slope of a log sd's posterior, and its expected information."""
     precision = pooling.structure * np.exp(-2 * log_sd)
-    assert isinstance(solution.information, DenseInformation)
-    shrinkage = precision @ solution.information.covariance
-    trace, trace_of_square = np.trace(shrinkage), np.sum(shrinkage * shrinkage.T)
+    size, information = len(pooling.positions), solution.information
+    if isinstance(information, DenseInformation):
+        shrinkage = precision @ information.covariance
+        trace, trace_of_square = np.trace(shrinkage), np.sum(shrinkage * shrinkage.T)
+    else:
+        trace, trace_of_square = _probed_traces(precision, pooling.positions, information)
     _, prior_slope, prior_information = pooling.scale.slopes(log_sd)
-    slope = solution.mean @ (precision @ solution.mean) + trace - pooling.size
-    information = 2 * max(pooling.size - 2 * trace + trace_of_square, 0)
-    return slope + prior_slope, information + prior_information
+    slope = solution.mean @ (precision @ solution.mean) + trace - size
+    return slope + prior_slope, 2 * max(size - 2 * trace + trace_of_square, 0) + prior_information
+
+
+def _probed_traces(precision: Matrix, positions: Ints, information: SparseInformation) -> Floats:
+    """Hutchinson's estimates of the traces of precision x covariance and of its square."""
+    traces, probe = [], np.zeros(len(information.diagonal))
+    count = max(1, min(30_000 // len(positions), 300_000 // (len(information.weights) + 1)))
+    for signs in np.random.default_rng(0).choice([-1.0, 1.0], (count, len(positions))):
+        probe[positions] = signs
+        shrunk = (precision @ information.solve(probe, 0.01))[positions]
+        traces.append((signs @ shrunk, shrunk @ shrunk))
+    return np.asarray(np.mean(traces, axis=0))
 
 
 @dataclass(frozen=True)
@@ -109,7 +134,7 @@ class _Grid:
         density = solution.value - information.log_determinant / 2
         density -= np.sum(precision * information.covariance) / 2
         for pooling, log_sd in zip(self.prior.poolings, log_sds, strict=True):
-            density += pooling.scale.slopes(log_sd)[0] - pooling.size * log_sd
+            density += pooling.scale.slopes(log_sd)[0] - len(pooling.positions) * log_sd
         return solution, information.covariance, float(density)
 
     def _spread(self, axis: int, steps: Floats, weights: Floats) -> Spread:

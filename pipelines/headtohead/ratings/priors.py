@@ -39,10 +39,10 @@ class InverseGammaVariance:
 
 @dataclass(frozen=True)
 class Pooling:
-    """`size` effects whose precision is `structure` / sd², with the sd to be learned."""
+    """Effects whose precision is `structure` / sd², with the sd to be learned."""
 
     structure: Matrix
-    size: int
+    positions: Ints
     scale: ScalePrior
 
 
@@ -65,17 +65,17 @@ def diagonal(values: Floats, dense: bool) -> Matrix:
 def prior_for(terms: Terms, scale: ScalePrior | float, spatial: Floats | None = None) -> Prior:
     """`scale` is the abilities' sd, or its prior; `spatial` is their precision at an sd of 1."""
     dense = terms.width <= DENSE_LIMIT or spatial is not None
-    teams = len(terms.teams)
     fixed = diagonal(terms.prior_sd**-2.0, dense)
     abilities = _about_traits(terms, spatial, dense)
     poolings = []
     if isinstance(scale, int | float):
         fixed = fixed + abilities / scale**2
     else:
-        poolings.append(Pooling(abilities, teams, scale))
+        poolings.append(Pooling(abilities, terms.positions("abilities"), scale))
     if terms.home == "team":
-        homes = diagonal(_indicator(terms.positions("team_homes"), terms.width), dense)
-        poolings.append(Pooling(homes, teams, ExponentialSd(HOME_SD_PRIOR_MEAN)))
+        homes = terms.positions("team_homes")
+        structure = diagonal(np.bincount(homes, minlength=terms.width).astype(float), dense)
+        poolings.append(Pooling(structure, homes, ExponentialSd(HOME_SD_PRIOR_MEAN)))
     return Prior(fixed, tuple(poolings))
 
 
@@ -90,7 +90,3 @@ def _about_traits(terms: Terms, spatial: Floats | None, dense: bool) -> Matrix:
     parts = [sparse.eye_array(teams, traits.start), sparse.csr_array(-terms.traits), after]
     rows = sparse.hstack(parts, format="csr")
     return (rows.T @ rows).tocsr()
-
-
-def _indicator(positions: Ints, width: int) -> Floats:
-    return np.bincount(positions, minlength=width).astype(float)

@@ -23,6 +23,7 @@ class Problem:
     design: Design
     results: Results
     likelihood: Likelihood
+    unit: Floats  # a change in each parameter that moves log-odds by about 1
 
     def slopes(self, parameters: Floats, sd: Floats | None = None) -> Floats:
         def of_rows(log_odds: Floats, *results: Floats) -> tuple[Floats, ...]:
@@ -87,7 +88,7 @@ def maximise(
         information = problem.information(slopes, precision)
         gradient = problem.gradient(slopes) - precision @ mean
         step = information.solve(gradient, float(np.clip(change / 10, 1e-3, 0.03)))
-        previous, change = change, float(np.abs(step).max())
+        previous, change = change, float(np.abs(step / problem.unit).max())
         if sd is not None:
             widening = np.sqrt(information.variances(problem.design)) - sd
             change = max(change, float(np.abs(widening).max(initial=0)))

@@ -77,6 +77,10 @@ def _other_parameters(model: Model, estimate: Estimate, overview: dict[str, Any]
     if overview["tie_parameter"] is not None:
         symbol = "nu" if model.options.ties == "davidson" else "theta"
         lines.append(f"Tie parameter ({symbol}): {overview['tie_parameter']:.5f}")
+    if overview["se_error"]:
+        lines.append(
+            f"Standard errors are simulated: the noisiest has an sd of {overview['se_error']:.1%}"
+        )
     if overview["reliability"] is not None:
         lines.append(f"Reliability of the scale: {overview['reliability']:.3f}")
     return lines
@@ -95,7 +99,7 @@ def _deviances(model: Model, estimate: Estimate, overview: dict[str, Any]) -> li
             f"    Null deviance: {null}",
             f"Residual deviance: {residual} at the posterior mean",
         ]
-    rows = np.count_nonzero(np.sum(model.problem.results, axis=0))
+    rows = np.count_nonzero(model.played)
     with_ties = model.terms.models_ties
     cells = rows * (1 + with_ties)
     return [

@@ -36,6 +36,7 @@ def overview(model: Model, estimate: Estimate, covariance: Covariance | None) ->
         "tie_parameter": float(np.exp(mean[-1])) if terms.models_ties else tie_parameter,
         **deviances(model, estimate),
         "converged": estimate.converged,
+        "se_error": covariance.se_error if covariance else None,
         "reliability": reliability(
             mean[:teams], variances[:teams], estimate.free_parameters is None
         ),
@@ -71,7 +72,7 @@ def rankings(model: Model, estimate: Estimate, covariance: Covariance | None) ->
         "ties": as_counts(games.by_team(games.ties, games.ties)),
         "p_best": p_best,
         "home_effect": Draws(estimate.mean[None], terms, scale).home_effects[0],
-        "cluster": np.full(teams, None),
+        "cluster": np.full(teams, None) if estimate.clusters is None else estimate.clusters,
     }
     return {name: column[order] for name, column in table.items()}
 

@@ -125,6 +125,24 @@ class Terms:
         at_home = np.ones(len(games.first)) if games.sides == "listed" else games.at_home
         return self.design(games.first, games.second, at_home, games.columns)
 
+    def design_without_abilities(self, games: Comparisons) -> Design:
+        """For ability = xβ: the teams' covariates take the place of the teams."""
+        teams, start = len(self.teams), self.blocks["traits"].start
+        entries = [
+            Entry(
+                np.full(len(games.first), start + place), trait[games.first] - trait[games.second]
+            )
+            for place, trait in enumerate(self.traits.T)
+        ]
+        entries += self.design_of(games).entries[2:]
+        moved = tuple(Entry(parameter - teams, value) for parameter, value in entries)
+        return Design(moved, self.width - teams)
+
+    def shared_design(self, games: Comparisons) -> Design:
+        """Only the home effect and the covariates of games and of teams."""
+        terms = replace(self, home=bool(self.home), judge=(), likelihood=BINOMIAL)
+        return terms.design_without_abilities(games)
+
     def _game_entries(self, columns: Table) -> list[Entry]:
         entries, start = [], self.blocks["game"].start
         for covariate in self.game:
@@ -138,9 +156,8 @@ class Terms:
         entries, start, teams = [], self.blocks["judge"].start, len(self.teams)
         for covariate in self.judge:
             if covariate.name in columns and covariate.labels:
-                column, value = covariate.code(np.asarray(columns[covariate.name]))
-                if covariate.levels is None:
-                    value = value - covariate.means  # rank for the average judge, not one aged 0
+                # Centred, to rank for the average judge and not for one aged 0.
+                column, value = covariate.code(np.asarray(columns[covariate.name]), centred=True)
                 block = start + column * teams
                 entries += [Entry(block + first, value), Entry(block + second, -value)]
             start += len(covariate.labels) * teams

@@ -1,0 +1,1 @@
+"""Standard errors for models too large to invert."""
