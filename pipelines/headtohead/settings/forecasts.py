@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
+from pydantic import AfterValidator, Field, NonNegativeInt, field_validator, model_validator
 
 from headtohead.settings.base import Settings
 
@@ -78,9 +78,20 @@ class SimulateSettings(Settings):
 
 
 class BacktestSettings(Settings):
-    models: tuple[str, ...] | None = None  # None: the model that forecasts use by default
-    seasons: str | int | tuple[int, ...] | None = None  # those to score; all before are learnt from
+    models: tuple[str, ...] | None = None  # None: all but `home` and `plain`
+    seasons: tuple[int, ...] | None = None  # those to score; all before are learnt from
     since: date | None = None
+
+    @field_validator("seasons", mode="before")
+    @classmethod
+    def _read_seasons(cls, given: object) -> tuple[int, ...] | None:
+        from headtohead.settings.league import parse_seasons  # which imports this module
+
+        return (
+            None
+            if given is None
+            else parse_seasons(list(given) if isinstance(given, range) else given)
+        )
 
     @model_validator(mode="after")
     def _one_period(self) -> Self:

@@ -1,0 +1,35 @@
+"""The arguments and the printing that the forecast commands share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from headtohead.cli.output import Format, print_rows, say
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+League = Annotated[str, typer.Argument(help="A league in headtohead.toml.")]
+Model = Annotated[
+    str | None, typer.Option(help="Default: form where the league has it, or else hierarchical.")
+]
+Season = Annotated[int | None, typer.Option(help="Default: the latest with results.")]
+BestOf = Annotated[int | None, typer.Option(help="The most games in a series: 3, 5, 7...")]
+Pattern = Annotated[
+    str | None, typer.Option(help="Games at each team's home in turn, such as 2-3-2.")
+]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same simulations.")]
+
+
+def print_forecast(frame: pd.DataFrame, output: Format, remark: str = "") -> None:
+    if about := {str(key): value for key, value in frame.attrs.items()}:
+        say("{league} {season}, model {model}.".format_map(about) + remark)
+    rows = zip(*(frame[column].tolist() for column in frame), strict=True)
+    print_rows(list(frame.columns), rows, output)
+
+
+def one_site_remark(hosted: bool, best_of: int | None, pattern: str | None) -> str:
+    travels = pattern is not None or not hosted or best_of in (None, 1)
+    return "" if travels else " The host has every game at home; --pattern makes a series travel."

@@ -1,0 +1,81 @@
+"""Walk forward through a history: every game is forecast from the results of earlier days."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from headtohead.errors import ModelError
+from headtohead.forecasts import baselines
+from headtohead.forecasts.fixtures import fixture_chances
+from headtohead.ratings.comparisons import Comparisons, Flags, Floats, Ints
+from headtohead.ratings.fit import Fit
+from headtohead.ratings.form import walk_forward
+from headtohead.ratings.form.subsets import select
+from headtohead.ratings.form.timeline import game_days, seasons_of
+from headtohead.ratings.model import fit_model
+from headtohead.settings.model import ModelOptions
+
+REFIT_GROWTH = 1.1  # a model of one season is refitted when its results have grown this much
+BASELINES = {"home_wins": baselines.home_wins, "win_pct": baselines.win_pct, "elo": baselines.elo}
+
+
+def model_forecasts(
+    games: Comparisons, options: ModelOptions, learn_from: Flags, wanted: Flags
+) -> Floats:
+    """Give the first side's chance in each wanted game, should that game have a winner."""
+    if options.dynamic:
+        win, _, loss = walk_forward(without_results(games, ~learn_from), options)
+        chances: Floats = win / (win + loss)
+        return chances
+
+    # Before a season's first result, and for teams that a fit cannot compare, the site is all.
+    chances = baselines.home_wins(games)
+    seasons, errors, fitted = seasons_of(games), [], False
+    with threadpool_limits(1):
+        for season in np.unique(seasons[wanted]):
+            rows = np.flatnonzero(seasons == season)
+            of_season = select(games, rows)
+            for known, to_come in _refits(of_season, learn_from[rows], wanted[rows]):
+                try:
+                    fit = _fit_so_far(of_season, known, options)
+                except ModelError as error:
+                    errors.append(error)
+                    continue
+                fitted = True
+                win, _, loss = fixture_chances(fit, select(of_season, to_come))
+                able = ~np.isnan(win)
+                chances[rows[to_come[able]]] = (win / (win + loss))[able]
+    if errors and not fitted:  # the fault is in the options, and not in a thin start
+        raise errors[-1]
+    return chances
+
+
+def without_results(games: Comparisons, hidden: Flags) -> Comparisons:
+    return replace(
+        games,
+        first_wins=games.first_wins * ~hidden,
+        second_wins=games.second_wins * ~hidden,
+        ties=games.ties * ~hidden,
+    )
+
+
+def _refits(games: Comparisons, learn_from: Flags, wanted: Flags) -> Iterator[tuple[Ints, Ints]]:
+    """Give the rows that each fit of a season knows, and the rows that it forecasts."""
+    day, known_on = game_days(games)
+    results = np.flatnonzero(learn_from)[np.argsort(known_on[learn_from], kind="stable")]
+    available = np.searchsorted(known_on[results], day)
+    sizes = [0]
+    for size in np.unique(available):
+        if size > REFIT_GROWTH * sizes[-1]:
+            sizes.append(size)
+    used = np.array(sizes)[np.searchsorted(sizes, available, side="right") - 1]
+    for size in np.unique(used[wanted & (used > 0)]):
+        yield results[:size], np.flatnonzero(wanted & (used == size))
+
+
+def _fit_so_far(games: Comparisons, known: Ints, options: ModelOptions) -> Fit:
+    has_prior = options.margins or options.prior not in ("auto", "none", "firth")
+    teams = np.arange(len(games.teams)) if has_prior else None  # a prior rates the unseen too
+    return fit_model(select(games, known, teams), options, lenient=True, with_glm=False)

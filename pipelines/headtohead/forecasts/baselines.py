@@ -1,0 +1,82 @@
+"""Simple forecasts that a model should beat. Each gives the first side's chance in every game."""
+
+import numpy as np
+from scipy.special import expit, logit
+
+from headtohead.ratings.comparisons import Comparisons, Floats, Ints
+from headtohead.ratings.form.timeline import game_days, seasons_of
+
+# Like a model, a baseline is tuned as it goes: each day it uses the value that has done best.
+PHANTOM_GAMES = np.array([8.0, 2, 4, 16, 32, 64, 128])  # at .500, added to every record
+ELO_K = np.array([20.0, 2, 4, 8, 14, 30, 45, 64])
+PHANTOM_HOME_GAMES = 20
+
+
+def home_wins(games: Comparisons) -> Floats:
+    """Back the home side as strongly as home sides have won so far."""
+    day, known = game_days(games)
+    hosted = _total_before(day, known, games.at_home * (games.first_wins + games.second_wins))
+    won = _total_before(day, known, games.at_home * games.first_wins)
+    share = (won + PHANTOM_HOME_GAMES / 2) / (hosted + PHANTOM_HOME_GAMES)
+    return np.where(games.at_home, share, 0.5)
+
+
+def win_pct(games: Comparisons) -> Floats:
+    """Set the two records of the season against each other (log5), and add the home edge."""
+    day, known = game_days(games)
+    team_season = np.r_[games.first, games.second] + len(games.teams) * np.tile(
+        seasons_of(games).astype(np.int64), 2
+    )
+    # Lay the team-seasons end to end on one axis of days.
+    start = team_season * (known.max() - day.min() + 1)
+    asked, told = (start + np.tile(days - day.min(), 2) for days in (day, known))
+    results = np.c_[
+        np.r_[games.first_wins, games.second_wins], np.r_[games.second_wins, games.first_wins]
+    ]
+    results += np.tile(games.ties, 2)[:, None] / 2
+    wins, losses = (_total_before(asked, told, results) - _total_before(start, told, results)).T
+    phantom = PHANTOM_GAMES / 2
+    first, second = np.split(np.log((wins[:, None] + phantom) / (losses[:, None] + phantom)), 2)
+    return _best_so_far(games, first - second + logit(home_wins(games))[:, None])
+
+
+def elo(games: Comparisons) -> Floats:
+    """Rate franchises by plain Elo: a home edge, but no margins and no regression."""
+    day, known = game_days(games)
+    owners = [games.franchises.get(team, team) for team in games.teams]
+    franchise = np.unique(owners, return_inverse=True)[1]
+    first, second = franchise[games.first], franchise[games.second]
+    played = games.first_wins + games.second_wins + games.ties
+    score = games.first_wins + games.ties / 2
+
+    ratings = np.zeros((len(owners), len(ELO_K)))
+    step = ELO_K * np.log(10) / 400
+    log_odds = np.tile(logit(home_wins(games))[:, None], len(ELO_K))
+    days = np.union1d(day, known)
+    for begun, ended in zip(_by_day(day, days), _by_day(known, days), strict=True):
+        log_odds[begun] += ratings[first[begun]] - ratings[second[begun]]
+        change = step * (score[ended, None] - played[ended, None] * expit(log_odds[ended]))
+        np.add.at(ratings, first[ended], change)
+        np.subtract.at(ratings, second[ended], change)
+    return _best_so_far(games, log_odds)
+
+
+def _best_so_far(games: Comparisons, log_odds: Floats) -> Floats:
+    """From a column of forecasts per candidate, take the one with the least earlier log loss."""
+    loss = games.first_wins[:, None] * np.logaddexp(0, -log_odds)
+    loss += games.second_wins[:, None] * np.logaddexp(0, log_odds)
+    best = _total_before(*game_days(games), loss).argmin(axis=1)
+    chances: Floats = expit(log_odds[np.arange(len(best)), best])
+    return chances
+
+
+def _total_before(asked: Ints, told: Ints, values: Floats) -> Floats:
+    """For each day in `asked`, add up the values told on earlier days."""
+    order = np.argsort(told, kind="stable")
+    running = np.insert(np.cumsum(values[order], axis=0), 0, 0, axis=0)
+    return running[np.searchsorted(told[order], asked)]
+
+
+def _by_day(day: Ints, days: Ints) -> list[Ints]:
+    order = np.argsort(day, kind="stable")
+    return np.split(order, np.searchsorted(day[order], days[1:]))

@@ -1,0 +1,54 @@
+"""Games and best-of-N series."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from headtohead.forecasts.worlds import likely_worlds
+from headtohead.ratings.comparisons import Floats, Ints
+from headtohead.ratings.draws import Draws
+from headtohead.ratings.fit import Fit
+
+AT_HOME, NEUTRAL, AWAY = 1, 0, -1  # the first side's
+
+
+def chances_by_game(
+    worlds: Draws, first: Ints, second: Ints, site: Ints, hosted_games: Sequence[bool]
+) -> list[Floats]:
+    """Give the first side's chances in each game of a series, in which a tie is played again."""
+    by_host = {}
+    for hosted in set(hosted_games):
+        win, _, loss = worlds.chances(first, second, site if hosted else -site)
+        by_host[hosted] = win / (win + loss)
+    return [by_host[hosted] for hosted in hosted_games]
+
+
+def series_chances(games: Sequence[Floats]) -> Floats:
+    """Give the chance of winning most of the games; playing the dead ones changes no winner."""
+    needed = len(games) // 2 + 1
+    short = np.zeros((needed, *games[0].shape))  # the chance of each number of wins that is short
+    short[0] = 1
+    won = np.zeros_like(games[0])
+    for chance in games:
+        gained = short * chance
+        won += gained[-1]
+        short -= gained
+        short[1:] += gained[:-1]
+    return won
+
+
+def match_chances(
+    fit: Fit, first: int, second: int, site: int, hosted_games: Sequence[bool]
+) -> tuple[float, float, float]:
+    """Give the first side's (win, tie, loss) in one game, or in a series."""
+    if len(hosted_games) == 1:
+        win, tie, loss = fit.chances(first, second, site if hosted_games[0] else -site)
+        return float(win), float(tie), float(loss)
+    one, other, at = np.array([[first], [second], [site]])
+    won = np.mean(
+        [
+            series_chances(chances_by_game(worlds, one, other, at, hosted_games))
+            for worlds in likely_worlds(fit, np.array([first, second]), len(hosted_games))
+        ]
+    )
+    return float(won), 0.0, float(1 - won)

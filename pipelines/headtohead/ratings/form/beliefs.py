@@ -1,0 +1,158 @@
+"""A Kalman filter over all effects, which takes a block of games in one Cholesky factorisation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg.blas import dtrsm
+
+from headtohead.errors import ModelError
+from headtohead.ratings.comparisons import Flags, Floats, Ints
+from headtohead.ratings.form.effects import NEW_PLAYER, NEW_TEAM, Effects, Kind
+from headtohead.ratings.form.evidence import Evidence
+from headtohead.ratings.form.rates import Rates
+from headtohead.ratings.form.timeline import Timeline
+
+IDLE_SEASONS = 2  # after more than this, only an effect's own mean and variance are kept
+MOST_EFFECTS = 2_000
+HOME_SHOCK = 0.02  # the sd of the home effect's change from one season to the next
+CONSTANT_SD = 1.0
+
+
+@dataclass(frozen=True)
+class Update:
+    """What one block did, with a leading axis for the sets of rates."""
+
+    mean: Floats  # of each event's log-odds, from earlier days alone
+    variance: Floats
+    surprises: Floats  # independent and standard normal, one an event
+    gains: Floats  # events x active effects: how far each surprise moved each effect
+    days_left: Ints  # from each event to the beliefs' new day
+
+
+class Beliefs:
+    """A joint normal distribution of the active effects, for each set of rates."""
+
+    def __init__(
+        self, timeline: Timeline, effects: Effects, evidence: Evidence, rates: Rates
+    ) -> None:
+        self._timeline, self._effects, self._evidence = timeline, effects, evidence
+        self.rates = rates
+        self._seasons_begun = 0
+        self._season: int | None = None
+        self._day = 0
+        self._last_seen = np.full(len(effects.kind), -1)
+        self._idle_mean = np.zeros((len(rates), len(effects.kind)))
+        self._idle_variance = np.zeros_like(self._idle_mean)
+        self.active: Ints = np.zeros(0, dtype=int)
+        self.position = np.zeros(len(effects.kind), dtype=int)  # in `active`; NOBODY's if idle
+        self.mean: Floats = np.zeros((len(rates), 0))
+        self.covariance: Floats = np.zeros((len(rates), 0, 0))
+
+    @property
+    def daily_variance(self) -> Floats:
+        return self._by_kind(0.0, 0.0, 0.0, self.rates["drift"] ** 2, 0.0)[:, self.active]
+
+    def sums(self, terms: Ints, weights: Floats) -> Floats:
+        """Make the matrix whose rows add up the given effects."""
+        matrix = np.zeros((len(terms), len(self.active)))
+        np.add.at(matrix, (np.arange(len(terms))[:, None], self.position[terms]), weights)
+        return matrix
+
+    def take(self, block: slice) -> Update:
+        """Forecast a block's games, each from the days before it, and learn their results."""
+        if self._timeline.season[block.start] != self._season:
+            self._begin_season(block.start)
+        design = self.sums(self._effects.terms[block], self._effects.weights[block])
+        days = self._timeline.day[block] - self._day
+        drift = self.daily_variance
+
+        with_effects = design @ self.covariance + (days[:, None] * design) * drift[:, None]
+        among_games = (
+            design @ with_effects.mT
+        )  # right below the diagonal, which is all that is read
+        mean = self.mean @ design.T
+        variance = np.maximum(_diagonal(among_games), 1e-12)
+        surprises, slope = self._evidence[block].linearised(mean, variance, self.rates)
+
+        among_games *= slope[:, :, None] * slope[:, None, :]
+        _diagonal(among_games)[:] += 1.0
+        solved = np.dstack([surprises, with_effects * slope[:, :, None]])
+        for factor, columns in zip(np.linalg.cholesky(among_games), solved, strict=True):
+            columns[:] = dtrsm(1.0, factor.T, columns.T, side=1, overwrite_b=True).T
+        surprises, gains = solved[:, None, :, 0], solved[:, :, 1:]
+
+        passed = days[self._timeline.reveals[block]].max(initial=0)
+        self._day += passed
+        self.mean += (surprises @ gains)[:, 0]
+        self.covariance -= gains.mT @ gains
+        _diagonal(self.covariance)[:] += passed * drift
+
+        on_later_games = (gains @ design.T) * (days[:, None] < days)
+        return Update(
+            mean=mean + (surprises @ on_later_games)[:, 0],
+            variance=np.maximum(variance - np.einsum("kji,kji->ki", *[on_later_games] * 2), 1e-12),
+            surprises=surprises[:, 0],
+            gains=gains,
+            days_left=passed - days,
+        )
+
+    def _begin_season(self, event: int) -> None:
+        seasons, kind = self._timeline.season, self._effects.kind
+        self._season, self._day = seasons[event], self._timeline.day[event]
+        seen_before = self._last_seen >= 0
+        events = slice(event, np.searchsorted(seasons, self._season, side="right"))
+        self._last_seen[self._effects.terms[events]] = self._seasons_begun
+        self._last_seen[kind < Kind.TEAM] = self._seasons_begun
+        self._regress()
+        self._activate(self._last_seen >= max(0, self._seasons_begun - IDLE_SEASONS))
+        self._welcome(np.flatnonzero(~seen_before[self.active]))
+        self._seasons_begun += 1
+
+    def _regress(self) -> None:
+        rates = self.rates
+        carry = self._by_kind(1.0, 1.0, 1.0, rates["carry"], rates["player_carry"])
+        player_shock = rates["player_spread"] * np.sqrt(1 - rates["player_carry"] ** 2)
+        shock = self._by_kind(0.0, HOME_SHOCK, 0.0, rates["shock"], player_shock)
+        self._idle_mean[:, self.active] = self.mean
+        self._idle_variance[:, self.active] = _diagonal(self.covariance)
+        self._idle_mean *= carry
+        self._idle_variance = carry**2 * self._idle_variance + shock**2
+        self.covariance *= carry[:, self.active, None] * carry[:, None, self.active]
+
+    def _activate(self, wanted: Flags) -> None:
+        active = np.flatnonzero(wanted)
+        if len(active) > MOST_EFFECTS:
+            raise ModelError(
+                f"dynamic and margins follow at most {MOST_EFFECTS:,} teams and players at a "
+                f"time, and these games have {np.sum(self._effects.kind[active] >= Kind.TEAM):,}."
+            )
+        _, old, new = np.intersect1d(self.active, active, return_indices=True)
+        covariance = np.zeros((len(self.rates), len(active), len(active)))
+        covariance[:, new[:, None], new] = self.covariance[:, old[:, None], old]
+        _diagonal(covariance)[:] = self._idle_variance[:, active]
+        self.active, self.mean, self.covariance = active, self._idle_mean[:, active], covariance
+        self.position[:] = 0
+        self.position[active] = np.arange(len(active))
+
+    def _welcome(self, new: Ints) -> None:
+        """Start each newcomer from what earlier newcomers of its kind turned out to be."""
+        rates, effects = self.rates, self.active[new]
+        sd = self._by_kind(0.0, 1.0, CONSTANT_SD, rates["spread"], rates["player_spread"])
+        _diagonal(self.covariance)[:, new] = 0.0
+        if self._seasons_begun:
+            is_team = self._effects.kind[effects] == Kind.TEAM
+            typical = self.position[np.where(is_team, NEW_TEAM, NEW_PLAYER)]
+            self.mean[:, new] = self.mean[:, typical]
+            self.covariance[:, new, :] = self.covariance[:, typical, :]
+            self.covariance[:, :, new] = self.covariance[:, :, typical]
+        _diagonal(self.covariance)[:, new] += sd[:, effects] ** 2
+
+    def _by_kind(self, *values: float | Floats) -> Floats:
+        """Spread one value for each Kind over the effects."""
+        return np.hstack(np.broadcast_arrays(*values))[:, self._effects.kind]
+
+
+def _diagonal(matrices: Floats) -> Floats:
+    """View the diagonals, writably."""
+    view: Floats = np.einsum("kii->ki", matrices)
+    return view
