@@ -34,11 +34,12 @@ class Options(TypedDict, total=False):
     adjacency: "Source | None"
     dynamic: bool
     margins: bool
+    players: Sequence[str]
     standard_errors: bool
     seed: int
 
 
-_LISTS = ("stages", "team_covariates", "game_covariates", "judge_covariates")
+_LISTS = ("stages", "team_covariates", "game_covariates", "judge_covariates", "players")
 _TABLES = ("team_data", "adjacency")
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 from typer import Option
 
-from headtohead.cli.output import Format, Row, print_json, print_rows, say
+from headtohead.cli.output import Format, Row, print_json, print_rows, printable, say
 from headtohead.errors import HeadToHeadError
 
 if TYPE_CHECKING:
@@ -76,6 +76,9 @@ def rank(
     ] = None,
     dynamic: Annotated[bool, Option("--dynamic", help="Let abilities drift through time.")] = False,
     margins: Annotated[bool, Option("--margins", help="Learn from score margins.")] = False,
+    players: Annotated[
+        str | None, _text("A,B", "With --dynamic, rate the players in home_A and away_A, too.")
+    ] = None,
     standard_errors: Annotated[bool, Option(help="Leave them out to save time at scale.")] = True,
     seed: Annotated[int | None, _text("N", "For random ties and rank intervals.")] = None,
     show: Annotated[Show, Option(help="What to print.")] = "rankings",
@@ -93,7 +96,7 @@ def rank(
 
         check_chart_path(plot)
     options: dict[str, Any] = {
-        name: _split(value) if name.endswith(("covariates", "stages")) else value
+        name: _split(value) if name.endswith(("covariates", "stages", "players")) else value
         for name, value in context.params.items()
         if name in {*Options.__annotations__, "sheet", "date_order", "season"} and value is not None
     }
@@ -126,7 +129,7 @@ def _assignments(option: str, given: list[str] | None) -> Mapping[str, Any]:
 
 def _print(result: "Result", show: Show, output: Format) -> None:
     if show == "summary":
-        print("".join(c if c.isprintable() or c == "\n" else " " for c in result.summary()))
+        print(printable(result.summary()))
     elif show == "rankings" and output == "json":
         tables = {"rankings": result.rankings_table, "coefficients": result.fit.coefficients}
         records = {

@@ -21,10 +21,12 @@ def text(value: object) -> str:
         if not value.isascii():
             encodable = value.encode(errors="replace").decode()
             value = unicodedata.normalize("NFC", encodable.translate(_INVISIBLE))
-        return " ".join(value.split())
-    if value is None or value != value:
-        return ""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+        return " ".join(value.replace("\0", "").split())
+    if isinstance(value, float):
+        return "" if value != value else str(int(value) if value.is_integer() else value)
+    if isinstance(value, bytes):
+        return text(value.decode(errors="replace"))
+    return "" if value is None else str(value)
 
 
 def fold(value: str) -> str:
@@ -66,7 +68,7 @@ class Cells:
         """Each row's text, or None where it is empty."""
         return self.spread([value or None for value in self.values], object)
 
-    def take(self, rows: Flags | Ints | slice) -> "Cells":
+    def take(self, rows: Flags | Ints) -> "Cells":
         codes = self.codes[rows]
         used = np.zeros(len(self.values), bool)
         used[codes] = True

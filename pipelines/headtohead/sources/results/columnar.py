@@ -1,15 +1,15 @@
 """Tables that are already in columns: DataFrames, Arrow and Parquet."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from headtohead.errors import InputError
-from headtohead.ratings.comparisons import Ints
 from headtohead.sources.results.cells import Cells, text
 from headtohead.sources.results.limits import refuse_past_limit
-from headtohead.sources.results.sheets import SAMPLE_ROWS, Sheet
+from headtohead.sources.results.sheets import Loaded, Sheet
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,6 +25,7 @@ def frame_sheet(source: str, frame: "pd.DataFrame") -> Sheet:
     names = frame.columns.tolist()
     headers = [text(name) for name in (*index.names[:levels], *names)]
 
+    @cache
     def column(position: int) -> Any:
         if position < levels:
             return index.get_level_values(position).array
@@ -43,14 +44,13 @@ def frame_sheet(source: str, frame: "pd.DataFrame") -> Sheet:
             spelled.append("")
         return Cells(codes, spelled)
 
-    def sample(position: int) -> list[str]:
-        head = column(position)[:SAMPLE_ROWS].tolist()
-        return ["" if value is pd.NA else text(value) for value in head]
+    def head(position: int, count: int) -> Sequence[object]:
+        return [None if cell is pd.NA else cell for cell in column(position)[:count].tolist()]
 
-    def load(positions: Sequence[int]) -> tuple[list[Cells], Ints]:
+    def load(positions: Sequence[int]) -> Loaded:
         return [cells(column(position)) for position in positions], np.arange(len(frame))
 
-    return Sheet(source, headers, sample, load, unit="row")
+    return Sheet(source, headers, head, load, unit="row")
 
 
 def arrow_sheet(source: str, data: Any) -> Sheet:
@@ -74,6 +74,7 @@ def parquet_sheet(source: str, data: bytes) -> Sheet:
     except (pa.ArrowException, OSError, ValueError) as error:
         raise damaged(error) from None
 
+    @cache
     def column(position: int) -> Any:
         try:
             table = file.read([names[position]])
@@ -90,13 +91,16 @@ def _arrow_columns(
 ) -> Sheet:
     refuse_past_limit(source, length, "rows")
 
-    def sample(position: int) -> list[str]:
-        return [text(value) for value in column(position)[:SAMPLE_ROWS].to_pylist()]
+    def head(position: int, count: int) -> Sequence[object]:
+        return list(column(position)[:count].to_pylist())
 
-    def load(positions: Sequence[int]) -> tuple[list[Cells], Ints]:
-        return [arrow_cells(column(i)) for i in positions], np.arange(1, length + 1, dtype=np.int32)
+    def load(positions: Sequence[int]) -> Loaded:
+        # A dictionary that came with the data may hold values that no row uses.
+        every = np.ones(length, bool)
+        columns = [arrow_cells(column(position)).take(every) for position in positions]
+        return columns, np.arange(1, length + 1, dtype=np.int32)
 
-    return Sheet(source, [text(name) for name in names], sample, load, unit="row")
+    return Sheet(source, [text(name) for name in names], head, load, unit="row")
 
 
 def arrow_cells(column: Any) -> Cells:
@@ -114,4 +118,4 @@ def arrow_cells(column: Any) -> Cells:
         values.append("")
     # DLPack, because Arrow's own conversion imports pandas.
     codes: Any = np.from_dlpack(indices)
-    return Cells(codes, values).take(slice(None))
+    return Cells(codes, values)

@@ -60,6 +60,10 @@ def read_dates(rows: Rows, name: str, order: DateOrder | None = None) -> Dates:
     return read_dates(rows, name, best)
 
 
+def is_date(value: str) -> bool:
+    return bool(_attempt(value, "day-first") or _attempt(value, "month-first"))
+
+
 def _needs_order(value: str) -> bool:
     return bool(re.match(r"\D*\d{1,2}[-/. ]+\d{1,2}[-/. ]+\d", fold(value)))
 

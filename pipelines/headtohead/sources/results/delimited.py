@@ -3,14 +3,21 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from headtohead.errors import InputError
-from headtohead.ratings.comparisons import Ints
-from headtohead.sources.results.cells import Cells
-from headtohead.sources.results.sheets import HeaderTest, Line, Sheet, Top, find_top, grid_sheet
+from headtohead.sources.results.columnar import arrow_cells
+from headtohead.sources.results.sheets import (
+    HeaderTest,
+    Line,
+    Loaded,
+    Sheet,
+    Top,
+    find_top,
+    grid_sheet,
+)
 
 _SEPARATORS = ",;\t| "
 _BULK_BYTES = 1_000_000  # above this, Arrow repays the time that it takes to import
@@ -20,14 +27,8 @@ _LONGEST_CELL = 100_000_000
 def delimited_sheet(source: str, data: bytes, encoding: str, is_header: HeaderTest | None) -> Sheet:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     separator, top = _find_separator(source, data, encoding, is_header)
-    sheet = grid_sheet(source, top, lambda: _lines(source, data, encoding, separator))
-    if len(data) < _BULK_BYTES:
-        return sheet
-
-    def load(positions: Sequence[int]) -> tuple[list[Cells], Ints]:
-        return _load_regular(data, encoding, separator, top, positions) or sheet.load(positions)
-
-    return replace(sheet, load=load)
+    bulk = partial(_load_regular, data, encoding, separator) if len(data) > _BULK_BYTES else None
+    return grid_sheet(source, top, partial(_lines, source, data, encoding, separator), bulk)
 
 
 def _find_separator(
@@ -91,12 +92,10 @@ def _swallowed_rows(cells: list[str], separator: str) -> bool:
 
 def _load_regular(
     data: bytes, encoding: str, separator: str, top: Top, positions: Sequence[int]
-) -> tuple[list[Cells], Ints] | None:
+) -> Loaded | None:
     """Split a file at Arrow's speed, provided that each of its lines is one full row."""
     import pyarrow as pa
     import pyarrow.csv
-
-    from headtohead.sources.results.columnar import arrow_cells
 
     if not top.body or separator == " ":
         return None

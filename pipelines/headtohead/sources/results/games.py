@@ -12,7 +12,13 @@ from headtohead.ratings import comparisons
 from headtohead.ratings.comparisons import Flags, Ints, Names
 from headtohead.sources.results.cells import Rows, fold
 from headtohead.sources.results.dates import AmbiguousDatesError, DateOrder, Dates, read_dates
-from headtohead.sources.results.layout import Layout, find_layout, is_results_header
+from headtohead.sources.results.layout import (
+    DETAILS,
+    Layout,
+    find_layout,
+    is_results_header,
+    restore_first_row,
+)
 from headtohead.sources.results.limits import refuse_past_limit
 from headtohead.sources.results.mirrors import second_listings
 from headtohead.sources.results.names import Sides, identify, read_sides, unify
@@ -26,7 +32,6 @@ from headtohead.sources.results.sheets import Sheet, header_key
 from headtohead.sources.results.squares import is_square, square_rows
 from headtohead.sources.results.venues import FIRST_HOSTS, SECOND_HOSTS, read_hosts
 
-DETAILS = frozenset(("date", "season", "stage", "judge", "notes"))  # read only where they matter
 _POSTSEASON = frozenset(
     ("post", "postseason", "playoff", "playoffs", "knockout", "wc", "div", "con", "sb")
 )
@@ -69,11 +74,14 @@ class Games:
             lambda value: header_key(value) in _POSTSEASON or (is_flag and fold(value) in YES)
         )
 
+    def people(self, *columns: str) -> list[Names]:
+        """Read columns of judges or players, with one spelling for each and None for nobody."""
+        names, positions = unify([self.rows[column] for column in columns])
+        names[names == ""] = None
+        return [names[each] for each in positions]
+
     def judges(self) -> Names | None:
-        if "judge" not in self.rows:
-            return None
-        judges, (codes,) = unify([self.rows["judge"]])
-        return judges[codes]
+        return self.people("judge")[0] if "judge" in self.rows else None
 
     def covariate(self, name: str, signed: bool) -> NDArray[Any]:
         """Read a kept column. A `signed` number favours the first side, and turns with it."""
@@ -113,20 +121,19 @@ def _read_rows(
     source: Source, options: ReadOptions, keep: Sequence[str], details: Collection[str]
 ) -> tuple[Rows, Layout, str, SetAside]:
     sheet = open_sheet(source, is_results_header(options.columns), options.sheet)
+    sheet = restore_first_row(sheet, options.columns)
     kept = {f"+{name}": sheet.position(name) for name in keep}
     if not options.columns and not keep and is_square(sheet):
         return _square(sheet)
-    layout = find_layout(sheet, options.columns)
-    unused = DETAILS - {*details, *(("date",) if layout.pair.family == "own" else ())}
-    positions = {role: at for role, at in layout.at.items() if role not in unused}
-    headers = {role: sheet.headers[at] for role, at in positions.items()}
-    rows, set_aside = screen(sheet.read(positions | kept), headers)
+    layout = find_layout(sheet, options.columns, details)
+    headers = {role: sheet.headers[at] for role, at in layout.at.items()}
+    rows, set_aside = screen(sheet.read(layout.at | kept), headers)
     for role in ("first", "second"):
         longest = max(map(len, rows[role].values), default=0)
         refuse_past_limit(sheet.source, longest, "characters in a name")
     lead = layout.pair.lead
     names = {"first": lead, "second": PAIRS[lead]}
-    reading = ", ".join(f"{names.get(r, r)}={sheet.title(at)}" for r, at in positions.items())
+    reading = ", ".join(f"{names.get(r, r)}={sheet.title(at)}" for r, at in layout.at.items())
     return rows, layout, reading, set_aside
 
 

@@ -38,9 +38,10 @@ FAMILIES = {
 }
 
 _NOUN = (
-    "(?:team|club|side|squad|player|p|t|fighter|competitor|contestant|participant|athlete|school|"
+    "(?:team|tm|club|side|squad|player|p|t|fighter|"
+    "competitor|contestant|participant|athlete|school|"
     "model|system|agent|bot|engine|item|option|object|candidate|script|stimulus|image|product|"
-    "entity|individual|alternative|opponent|mannschaft|equipo|equipe|squadra|time)"
+    "entity|individual|alternative|opponent|mannschaft|equipo|equipe|squadra)"
 )
 _SCORE = (
     "(?:final|ft|fulltime|total)?"
@@ -53,8 +54,7 @@ Kind = Literal["name", "id", "score", "wins", "other"]
 # What a column holds, by the rest of its header. Earlier patterns are preferred.
 _CONTENTS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     ("name", re.compile(f"{_NOUN}?(?:full|display|long)?name{_NOUN}?")),
-    ("name", re.compile("team")),
-    ("name", re.compile("")),
+    ("name", re.compile("team|model|")),
     ("name", re.compile(_NOUN)),
     ("name", re.compile(f"{_NOUN}?(?:abbr|abbrev|abbreviation|code|username|shortname)")),
     ("id", re.compile(f"{_NOUN}?(?:api)?id{_NOUN}?")),
@@ -67,7 +67,7 @@ _CONTENTS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
 _SPELLED_OUT = {
     "fthg": "homescore",
     "ftag": "awayscore",
-    **dict.fromkeys(("gf", "pf", "rs", "tm"), "scorefor"),
+    **dict.fromkeys(("gf", "pf", "rs"), "scorefor"),
     **dict.fromkeys(("ga", "pa", "ra"), "scoreagainst"),
     "wins": "winsfor",
     "losses": "winsagainst",
@@ -139,7 +139,7 @@ def readings(key: str) -> tuple[Sided, ...]:
                     found.append(Sided(family, side, *_content(rest), rest))
     # In a team's own log, its columns carry no word for the side.
     kind, rank = _content(key)
-    if key and kind != "other" and key not in ("opponent", "id", "time", "p", "t", "g"):
+    if key and kind != "other" and key not in ("opponent", "id", "p", "t", "g"):
         found.append(Sided("own", 0, kind, rank, key))
     if key in ("w", "l", "lost", "loss"):
         found.append(Sided("own", int(key != "w"), "wins", len(_CONTENTS), key))

@@ -6,6 +6,7 @@ from enum import IntEnum
 
 from headtohead.sources.results.cells import fold
 from headtohead.sources.results.headers import FAMILIES, readings
+from headtohead.sources.results.names import name_key
 from headtohead.sources.results.numbers import NO, NOT_PLAYED, YES, as_number
 from headtohead.sources.results.sheets import header_key
 
@@ -32,16 +33,16 @@ _VERDICTS = {
     **dict.fromkeys(("w", "win", "wins", "won", "victory", "otw", "sow", *YES), FIRST),
     **dict.fromkeys(("l", "loss", "lose", "loses", "lost", "defeat", "otl", "sol", *NO), SECOND),
 }
-_POINTS = r"(1/2|½|\d+(?:\.5|½)?)"
+_POINTS = r"(1/2|\.5|\d{1,9}(?:\.5)?)"
 _SCORELINE = re.compile(
-    rf"(?:\((\d+)\) ?)?{_POINTS} ?[-:x] ?{_POINTS}(?: ?\((\d+)\))?"
+    rf"(?:\((\d\d?)\) ?)?{_POINTS} ?[-:x] ?{_POINTS}(?: ?\((\d\d?)\))?"
     r"(?:,? ?\(?(?:\d?ot|so|aet|a\.e\.t\.|et|ft)\)?| \(\d+[-:]\d+\))?"
 )
-_LETTER_AND_SCORE = re.compile(r"([wltd]),? ?\d+ ?- ?\d+.*")
+_LETTER_AND_SCORE = re.compile(r"([wltd])(,? ?\d+ ?- ?\d+.*|[-/ ]\(?(wo|\d?ot|so)\)?)")
 
 
 def is_tie(value: str) -> bool:
-    return bool(_TIE.fullmatch(fold(value)))
+    return bool(_TIE.fullmatch(name_key(value)))
 
 
 def is_result(value: str) -> bool:
@@ -53,7 +54,7 @@ def is_result(value: str) -> bool:
 
 def scoreline(value: str) -> tuple[float, float, Outcome] | None:
     """Read "2-1", "½-½" or, with a shootout, "(4) 1-1 (3)"."""
-    match = _SCORELINE.fullmatch(fold(value))
+    match = _SCORELINE.fullmatch(fold(value.replace("½", ".5")))
     if not match:
         return None
     one, two = (float(match[i].replace("1/2", ".5")) for i in (2, 3))
@@ -63,7 +64,7 @@ def scoreline(value: str) -> tuple[float, float, Outcome] | None:
 
 def word_outcome(value: str, family: str, reverse: bool, column: Collection[str]) -> Outcome:
     """Read a label that is not a number. The rest of the `column` tells what L and T stand for."""
-    word = fold(value)
+    word = name_key(value)
     if lettered := _LETTER_AND_SCORE.fullmatch(word):
         return {"w": FIRST, "l": SECOND}.get(lettered[1], TIE)
     if score := scoreline(value):
@@ -103,7 +104,7 @@ def number_codings(
     if family == "0" and names_the_winner:
         yield {0: FIRST, 1: SECOND, 0.5: TIE}, True
     yield {1: FIRST, 2: SECOND}, True
-    yield {1: FIRST, 0: SECOND, 0.5: TIE}, not names_the_winner
+    yield {1: FIRST, 0: SECOND, 0.5: TIE}, not names_the_winner and family != "0"
     yield {1: FIRST, -1: SECOND, 0: TIE}, not names_the_winner
     yield {1: FIRST, 2: SECOND, 0: TIE}, names_the_winner and family == "1"
     yield {0: FIRST, 1: SECOND, 0.5: TIE, 2: TIE}, False

@@ -1,11 +1,11 @@
 """What each column of a results file is for."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from headtohead.errors import InputError
 from headtohead.sources.results.cells import fold, quoted
+from headtohead.sources.results.dates import is_date
 from headtohead.sources.results.headers import FAMILIES, SINGLES, Kind, is_score
 from headtohead.sources.results.labels import is_result
 from headtohead.sources.results.names import name_key
@@ -14,13 +14,15 @@ from headtohead.sources.results.pairs import PAIRS, Pair, indexed, named_pair
 from headtohead.sources.results.sheets import Sheet, header_key
 from headtohead.sources.results.venues import HOST_HEADERS, LOCATIONS
 
+DETAILS = ("date", "season", "stage", "judge", "notes")  # read only where they matter
 _SIDE_ROLES = {*PAIRS, *PAIRS.values()}
+_OUTCOMES = {"score1", "result", "wins1", "wins2"}
 _LISTED = [family for family in FAMILIES if family not in ("home", "winner")]
 _NAME_THE_SIDES = (
     "Name them with --column home=HEADER --column away=HEADER, or as first and second, "
     "or winner and loser (in Python and in a project: columns)."
 )
-_GLANCE = 200  # rows enough to tell what a column holds
+_GLANCE = 100  # rows enough to tell what a column holds
 
 
 @dataclass(frozen=True)
@@ -47,10 +49,24 @@ def is_results_header(columns: Mapping[str, str]) -> Callable[[Sequence[str]], b
     return test
 
 
-def find_layout(sheet: Sheet, columns: Mapping[str, str]) -> Layout:
+def restore_first_row(sheet: Sheet, columns: Mapping[str, str]) -> Sheet:
+    """Where the sides are given by number, the supposed header may be a game like the rest."""
+    numbers = [header for role, header in columns.items() if role in _SIDE_ROLES]
+    if not sheet.without_header or not numbers or not all(map(str.isdecimal, numbers)):
+        return sheet
+    sides = [int(number) - 1 for number in numbers if 0 < int(number) <= len(sheet.headers)]
+    teams = {name_key(name) for position in sides for name in sheet.sample(position)}
+    names_a_team = any(name_key(sheet.headers[position]) in teams for position in sides)
+    known = any(len(sheet.headers[pair.first]) > 1 for pair in indexed(tuple(sheet.headers)).pairs)
+    if not known and (names_a_team or any(map(str.isdigit, sheet.headers))):
+        return sheet.without_header()
+    return sheet
+
+
+def find_layout(sheet: Sheet, columns: Mapping[str, str], details: Collection[str]) -> Layout:
     named = {role: sheet.position(header) for role, header in columns.items() if header}
     given = named_pair(sheet, named)
-    pairs = [given] if given else indexed(tuple(sheet.headers)).pairs
+    pairs = [given] if given else _likely_pairs(sheet)
     if not pairs:
         raise sheet.error(
             f"no two columns look like the sides. {sheet.listing()} {_NAME_THE_SIDES}"
@@ -66,24 +82,37 @@ def find_layout(sheet: Sheet, columns: Mapping[str, str]) -> Layout:
     _refuse_rivals(sheet, search.pair, pairs)
     if not given:
         search.find_ids()
-    search.find_the_rest()
+    search.find_the_rest(details)
     keys = {role: search.headers.keys[position] for role, position in search.at.items()}
     return Layout(search.pair, search.at, keys, frozenset(columns))
 
 
+def _likely_pairs(sheet: Sheet) -> list[Pair]:
+    """Beside a pair of names, a pair of numbers holds ids, odds or goals."""
+    headers = indexed(tuple(sheet.headers))
+    pairs = [pair for pair in headers.pairs if not pair.guessed] or headers.pairs
+
+    def holds_text(position: int) -> bool:
+        cells = sheet.sample(position, 20)
+        return any(as_number(cell) is None for cell in cells if fold(cell) not in MISSING)
+
+    def holds_names(pair: Pair) -> bool:
+        has_venues = pair.lead == "home" and headers.keys[pair.first].endswith(("id", "team"))
+        return has_venues or (holds_text(pair.first) and holds_text(pair.second))
+
+    return pairs if len(pairs) < 2 else [pair for pair in pairs if holds_names(pair)] or pairs
+
+
 def _refuse_rivals(sheet: Sheet, chosen: Pair, pairs: list[Pair]) -> None:
-    """Two pairs of one standing are two readings, unless the later holds only numbers."""
+    """Two pairs of one kind are two readings."""
     for rival in pairs:
-        alike = rival.guessed == chosen.guessed and rival.lead == chosen.lead
         fresh = {rival.first, rival.second} - {chosen.first, chosen.second}
-        if alike and fresh and not (rival.family != chosen.family and len(fresh) == 1):
-            with suppress(StopIteration):
-                next(cell for cell in sheet.sample(min(fresh)) if cell and as_number(cell) is None)
-                one, other = (
-                    f"{quoted(sheet.title(pair.first))} and {quoted(sheet.title(pair.second))}"
-                    for pair in (chosen, rival)
-                )
-                raise sheet.error(f"the sides could be {one}, or {other}. {_NAME_THE_SIDES}")
+        if rival.lead == chosen.lead and len(fresh) > (rival.family != chosen.family):
+            one, other = (
+                f"{quoted(sheet.title(pair.first))} and {quoted(sheet.title(pair.second))}"
+                for pair in (chosen, rival)
+            )
+            raise sheet.error(f"the sides could be {one}, or {other}. {_NAME_THE_SIDES}")
 
 
 class _Search:
@@ -101,26 +130,26 @@ class _Search:
         for one, other in (("score1", "score2"), ("score2", "score1")):
             if one in self.at and other not in self.at:
                 raise self.sheet.error(f"name both scores: add --column {other}=HEADER.")
-        if not {"wins1", "wins2"} & self.at.keys():
+        given = _OUTCOMES & self.at.keys()
+        if not given & {"wins1", "wins2"}:
+            counts = [] if given or self.pair.lead == "winner" else self._find_counts()
             self._find_scores()
-            if "score1" not in self.at or "score1" not in self.settled:
+            if "score1" not in given:
                 self._find_result()
-        if not {"score1", "result"} & self.at.keys() and self.pair.lead != "winner":
-            self._find_wins()
-        elif not {"score1", "result"} & self.settled and self._sided("wins", counts_only=True):
-            self._prefer_counts()
+            if counts:
+                self._choose_between_counts_and_games(counts)
+            elif not _OUTCOMES & self.at.keys() and self.pair.lead != "winner":
+                self._find_win_flag()
         if "score1" not in self.at:
             self._find_single("ties")
-        return self.pair.lead == "winner" or bool(
-            {"score1", "result", "wins1", "wins2"} & self.at.keys()
-        )
+        return self.pair.lead == "winner" or bool(_OUTCOMES & self.at.keys())
 
     def find_ids(self) -> None:
         ids = [self._free(self.headers.best(self.pair.family, side, "id")) for side in (0, 1)]
         if all(ids):
             self.at |= {"id1": ids[0][0], "id2": ids[1][0]}
 
-    def find_the_rest(self) -> None:
+    def find_the_rest(self, details: Collection[str]) -> None:
         self._find_single("location", self._holds_locations)
         if "location" not in {*self.at, *self.settled} and self.pair.lead != "home":
             blank = self._free([i for i, key in enumerate(self.headers.keys) if not key])
@@ -130,8 +159,16 @@ class _Search:
         if "wins1" not in self.at or "wins2" not in self.at:
             extra = ["winsfor"] if self.pair.lead == "winner" else []
             self._find_single("count", synonyms=SINGLES["count"] + extra)
-        for role in ("neutral", "date", "season", "stage", "judge", "notes"):
+        for role in ("neutral", *(role for role in DETAILS if role in details and role != "date")):
             self._find_single(role)
+        # Dates also tell whether a team's log lists a game that its opponent's log has too.
+        if "date" in details or self.pair.family == "own":
+            self._find_single("date", self._holds_dates)
+            if "date" not in self.at:
+                self._find_single("date", synonyms=["date"])  # so that its faults are reported
+        for role in DETAILS:
+            if role not in details and (role, self.pair.family) != ("date", "own"):
+                self.at.pop(role, None)
 
     def _find_scores(self) -> None:
         if {"score1", "score2"} & self.settled:
@@ -167,38 +204,46 @@ class _Search:
         if found:
             self.at["result"] = found[0]
 
-    def _find_wins(self) -> None:
-        if {"wins1", "wins2"} & self.settled:
-            return
-        if both := self._sided("wins"):
-            self.at |= {"wins1": both[0], "wins2": both[1]}
-            return
-        for side in (0, 1):
-            family_side = side ^ self.pair.reverse
-            if lone := self._free(self.headers.best(self.pair.family, family_side, "wins")):
-                self.at[f"wins{side + 1}"] = lone[0]
+    def _find_counts(self) -> list[int]:
+        return [] if {"wins1", "wins2"} & self.settled else self._sided("wins")
+
+    def _choose_between_counts_and_games(self, counts: list[int]) -> None:
+        """Wins beside a score could count a series, or be each side's record so far."""
+        if self.at.get("result") in counts:
+            del self.at["result"]
+        game = self.at.get("score1", self.at.get("result"))
+        if game is None:
+            self.at |= {"wins1": counts[0], "wins2": counts[1]}
+        elif any((as_number(cell) or 0) > 1 for i in counts for cell in self._glance(i)):
+            raise self.sheet.error(
+                f"a row could be one game, by {quoted(self.sheet.title(game))}, or a count of "
+                f"games, by {quoted(self.sheet.title(counts[0]))}. Say which with --column "
+                "ROLE=HEADER for score1 and score2, for result, or for wins1 and wins2."
+            )
+
+    def _find_win_flag(self) -> None:
+        for side, role in enumerate(("wins1", "wins2")):
+            found = self.headers.best(self.pair.family, side ^ self.pair.reverse, "wins")
+            if role not in self.settled and self._free(found):
+                self.at[role] = self._free(found)[0]
                 return
 
-    def _prefer_counts(self) -> None:
-        """Beside "lost", a column called "won" counts games and is no result."""
-        if self.headers.keys[self.at.get("result", self.pair.first)] in ("win", "won"):
-            del self.at["result"]
-            self._find_wins()
-
-    def _sided(self, kind: Kind, counts_only: bool = False) -> list[int]:
+    def _sided(self, kind: Kind) -> list[int]:
         """Find a column of this kind for each side, preferably in the sides' own words."""
         pair = self.pair
         others = [] if pair.lead == "winner" else [*_LISTED, "home"]
         for family in dict.fromkeys([pair.family, *others]):
-            found = [self.headers.best(family, side, kind) for side in (0, 1)]
-            firsts, seconds = found if counts_only else map(self._free, found)
-            if not firsts or not seconds or firsts[0] == seconds[0]:
+            firsts, seconds = (self.headers.best(family, side, kind) for side in (0, 1))
+            if not firsts or not seconds:
+                continue
+            one, other = firsts[0], seconds[0]
+            if len(set(self._free([one, other]))) < 2:
                 continue
             if family == pair.family:
-                return [firsts[0], seconds[0]][:: -1 if pair.reverse else 1]
-            if (firsts[0] < seconds[0]) != (pair.first < pair.second) and not counts_only:
-                raise self._unclear_order(kind, firsts[0], seconds[0])
-            return [firsts[0], seconds[0]]
+                return [other, one] if pair.reverse else [one, other]
+            if (one < other) != (pair.first < pair.second):
+                raise self._unclear_order(kind, one, other)
+            return [one, other]
         return []
 
     def _unclear_order(self, kind: Kind, one: int, other: int) -> InputError:
@@ -227,7 +272,7 @@ class _Search:
         return [position for position in positions if position not in self.at.values()]
 
     def _glance(self, position: int) -> list[str]:
-        return self.sheet.sample(position)[:_GLANCE]
+        return self.sheet.sample(position, _GLANCE)
 
     def _teams(self) -> set[str]:
         ids = [i for side in (0, 1) for i in self.headers.best(self.pair.family, side, "id")]
@@ -235,12 +280,17 @@ class _Search:
         return {name_key(name) for i in columns for name in set(self._glance(i))}
 
     def _holds_results(self, position: int) -> bool:
-        cells = [cell for cell in self._glance(position) if fold(cell) not in NOT_PLAYED]
+        cells = self._glance(position)
+        blank = {cell for cell in set(cells) if fold(cell) in NOT_PLAYED}
+        cells = [cell for cell in cells if cell not in blank]
         unknown = {cell for cell in set(cells) if not is_result(cell)}
         if unknown:
             teams = self._teams()
             unknown = {cell for cell in unknown if name_key(cell) not in teams}
         return 2 * sum(cell in unknown for cell in cells) <= len(cells)
+
+    def _holds_dates(self, position: int) -> bool:
+        return any(map(is_date, self.sheet.sample(position, 10)))
 
     def _holds_locations(self, position: int) -> bool:
         """A "venue" or a "location" may as well be the stadium or the town."""

@@ -112,6 +112,6 @@ def _columns(games: Games, dates_matter: bool) -> dict[str, Any]:
         "away_score": scores[1],
         "neutral": ~games.at_home,
         "sides": np.full(len(rows), games.order, object),
-        "judge": nothing if judges is None else np.where(judges == "", nothing, judges),
+        "judge": nothing if judges is None else judges,
         "notes": rows["notes"].texts() if "notes" in rows else nothing,
     }

@@ -1,5 +1,6 @@
 """One team for all the spellings of its name."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,10 +10,12 @@ import numpy as np
 from headtohead.ratings.comparisons import Flags, Ints, Names
 from headtohead.sources.results.cells import Cells, Rows, fold
 
+_POLL_RANK = re.compile(r"^\(\d\d?\) ")
+
 
 def name_key(name: str) -> str:
-    """Names that differ only by case or Unicode form agree, and so do the ids 7 and 7.0."""
-    key = fold(name)
+    """Names agree in any case and Unicode form, and so do "St." and "St", and 7 and 7.0."""
+    key = fold(name).removesuffix(".") or name
     return key[:-2] if key.endswith(".0") and key[:-2].isdigit() else key
 
 
@@ -58,10 +61,19 @@ class Sides:
 
 def read_sides(rows: Rows) -> list[Sides]:
     """Return the sides by name and then, if every row has them, by id."""
-    by_name = Sides.of(rows["first"], rows["second"])
+    by_name = Sides.of(*_without_poll_ranks([rows["first"], rows["second"]]))
     if "id1" not in rows or "" in rows["id1"].values or "" in rows["id2"].values:
         return [by_name]
     return [by_name, Sides.of(rows["id1"], rows["id2"])]
+
+
+def _without_poll_ranks(columns: list[Cells]) -> list[Cells]:
+    """College schedules list one team as "(1) Georgia", "(5) Georgia" and "Georgia"."""
+    names = {name for cells in columns for name in cells.values}
+    bare = {name: _POLL_RANK.sub("", name) for name in names if name.startswith("(")}
+    if not bare or len({bare.get(name, name) for name in names}) == len(names):
+        return columns
+    return [Cells(each.codes, [bare.get(name, name) for name in each.values]) for each in columns]
 
 
 def identify(by_name: Sides, by_id: Sides | None = None) -> Sides:

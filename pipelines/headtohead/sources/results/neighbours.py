@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from headtohead.ratings.comparisons import Names
-from headtohead.sources.results.cells import Cells, Rows
+from headtohead.sources.results.cells import Rows, fold
 from headtohead.sources.results.names import name_key
-from headtohead.sources.results.numbers import as_number, read_counts
+from headtohead.sources.results.numbers import NO, YES, read_counts
 from headtohead.sources.results.opening import Source, open_sheet
 from headtohead.sources.results.pairs import indexed
 from headtohead.sources.results.screening import screen
@@ -42,37 +42,29 @@ def _edge_list(sheet: Sheet, teams: Sequence[str] | Names) -> tuple[list[str], l
     pairs = indexed(tuple(sheet.headers)).pairs
     start = int(len(sheet.headers) > 2 and not sheet.headers[0])  # past R's row numbers
     ends = (pairs[0].first, pairs[0].second) if pairs else (start, start + 1)
+    areas = {name_key(name) for name in (*teams, *sheet.sample(ends[0]), *sheet.sample(ends[1]))}
     one, other = (sheet.headers[position] for position in ends)
+    is_edge = {name_key(one), name_key(other)} & areas and (one, other) != ("a", "b")
+    if is_edge and sheet.without_header:
+        sheet, one, other = sheet.without_header(), "", ""
     rows = sheet.read({"first": ends[0], "second": ends[1]})
-    first, second = _ends(screen(rows, {"first": one, "second": other})[0])
-    # A list without a header begins with an edge.
-    areas = {name_key(name) for name in (*teams, *first, *second)}
-    labels = sheet.unit != "line" or (one, other) in (("a", "b"), ("i", "j"), ("x", "y"))
-    if not labels and {name_key(one), name_key(other)} & areas:
-        return [one, *first], [other, *second]
-    return first, second
+    return _ends(screen(rows, {"first": one, "second": other})[0])
 
 
 def _is_bare_matrix(sheet: Sheet) -> bool:
     """Whether the rows have no names: the first column holds only zeros and ones."""
-    column = [cell for cell in sheet.sample(0) if cell]
-    numbers = {as_number(cell) for cell in column}
-    return (
-        len(sheet.headers) > 2
-        and len(column) > 1
-        and (numbers <= {0, 1} or {cell.lower() for cell in column} <= {"true", "false"})
-    )
+    column = [fold(cell) for cell in sheet.sample(0) if cell]
+    return len(sheet.headers) > 2 and len(column) > 1 and set(column) <= YES | NO
 
 
 def _bare_matrix(sheet: Sheet, teams: Sequence[str] | Names) -> tuple[list[str], list[str]]:
     columns = [i for i, header in enumerate(sheet.headers) if header or any(sheet.sample(i))]
+    headers = [sheet.headers[position] for position in columns]
+    if sheet.without_header and all(fold(header) in YES | NO for header in headers):
+        sheet, headers = sheet.without_header(), []
     rows = sheet.read({str(position): position for position in columns})
     rows = rows.take(rows["0"].where(bool))
-    headers = [sheet.headers[position] for position in columns]
     matrix = np.column_stack([read_counts(rows, str(position)) > 0 for position in columns])
-    if len(rows) == len(columns) - 1:  # what passed for the header is the first row
-        top = Rows(rows.source, {"": Cells.of(headers)}, np.ones(len(headers), int))
-        matrix, headers = np.vstack([read_counts(top, "") > 0, matrix]), []
     if matrix.shape[0] != matrix.shape[1]:
         raise sheet.error(f"has {len(matrix)} rows and {len(columns)} columns, so is not square.")
     numbered = all(header.lstrip("VX").isdigit() for header in headers)

@@ -82,7 +82,7 @@ def read_counts(rows: Rows, name: str) -> Floats:
 def read_neutral(rows: Rows) -> Flags:
     # A lone N marks a neutral site, unless the column also says Y.
     spelled = {fold(value) for value in rows["neutral"].values}
-    n_is_neutral = "n" in spelled and "y" not in spelled and len(spelled) > 1
+    n_is_neutral = len(spelled) > 1 and spelled & (YES | NO) == {"n"}
 
     def flag(value: str) -> bool:
         word = fold(value)

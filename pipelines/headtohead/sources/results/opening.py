@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import os
 import re
 import sys
@@ -13,7 +14,7 @@ from typing import IO, TYPE_CHECKING, Any, Protocol, TypeAlias
 from headtohead.errors import HeadToHeadError, InputError
 from headtohead.sources.results.columnar import arrow_sheet, frame_sheet, parquet_sheet
 from headtohead.sources.results.delimited import delimited_sheet
-from headtohead.sources.results.limits import LIMITS, refuse_past_limit
+from headtohead.sources.results.limits import refuse_past_limit
 from headtohead.sources.results.records import json_sheet
 from headtohead.sources.results.sheets import HeaderTest, Sheet
 from headtohead.sources.results.workbooks import workbook_sheet
@@ -31,6 +32,7 @@ Source: TypeAlias = (
     " | Mapping[str, Any] | Sequence[Any]"
 )
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
 
 
@@ -39,13 +41,16 @@ def open_sheet(
 ) -> Sheet:
     if isinstance(source, str | os.PathLike):
         if source == "-":
-            return _stream_sheet("standard input", sys.stdin.buffer, is_header, sheet)
+            name = "standard input"
+            return _file_sheet(name, _read_all(name, sys.stdin.buffer), is_header, sheet)
         path = Path(source).expanduser()
-        refuse_past_limit(str(path), path.stat().st_size, "bytes")
+        size = path.stat().st_size
+        refuse_past_limit(str(path), size, "bytes")
         with path.open("rb") as stream:
-            return _stream_sheet(str(path), stream, is_header, sheet)
-    if isinstance(source, io.IOBase) or hasattr(type(source), "read"):
-        return _stream_sheet(str(getattr(source, "name", "the stream")), source, is_header, sheet)
+            return _file_sheet(str(path), _read_all(str(path), stream, size), is_header, sheet)
+    if hasattr(type(source), "read"):
+        name = str(getattr(source, "name", "the stream"))
+        return _file_sheet(name, _read_all(name, source), is_header, sheet)
 
     import pandas as pd
 
@@ -59,8 +64,7 @@ def open_sheet(
         raise HeadToHeadError(f"Give a path, an open file or a table: {error}") from None
 
 
-def _stream_sheet(name: str, stream: Any, is_header: HeaderTest | None, sheet: str | None) -> Sheet:
-    data = _read_all(name, stream)
+def _file_sheet(name: str, data: bytes, is_header: HeaderTest | None, sheet: str | None) -> Sheet:
     if data.startswith(b"\x1f\x8b"):
         try:
             data = _read_all(name, gzip.GzipFile(fileobj=io.BytesIO(data)))
@@ -76,18 +80,21 @@ def _stream_sheet(name: str, stream: Any, is_header: HeaderTest | None, sheet: s
     return delimited_sheet(name, data, encoding, is_header)
 
 
-def _read_all(name: str, stream: Any) -> bytes:
-    buffer = io.BytesIO()
-    while block := stream.read(min(1 << 22, LIMITS["bytes"] + 1)):
-        buffer.write(block.encode() if isinstance(block, str) else block)
-        refuse_past_limit(name, buffer.tell(), "bytes")
-    return buffer.getvalue()
+def _read_all(name: str, stream: Any, expected: int = 0) -> bytes:
+    blocks, size = [], 0
+    while block := stream.read(max(expected - size, 1 << 22)):
+        blocks.append(block.encode(errors="replace") if isinstance(block, str) else block)
+        size += len(blocks[-1])
+        refuse_past_limit(name, size, "bytes")
+    return b"".join(blocks)
 
 
 def _encoding(name: str, data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    # Take the first that decodes. By its own ranking, a short file's "Köln" can become "KÃ¶ln".
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    possible = {encoding for match in matches for encoding in match.could_be_from_charset}
+    if not possible:
         raise InputError(name, None, "is not text in UTF-8, UTF-16 or Windows-1252.")
-    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    return min(possible, key=_ENCODINGS.index).replace("utf_8", "utf_8_sig")

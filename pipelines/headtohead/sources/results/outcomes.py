@@ -57,7 +57,7 @@ def read_tally(rows: Rows, layout: Layout, sides: list[Sides], labels: Mapping[s
     if "count" in rows:
         counts = _counts(rows, "count")
         games = [each * counts for each in games]
-    return Tally(games[0], games[1], games[2], scores or _scorelines(rows), decided)
+    return Tally(games[0], games[1], games[2], scores or _scorelines(rows, layout), decided)
 
 
 def _counts(rows: Rows, role: str, most: int = LIMITS["games in one row"]) -> Floats:
@@ -72,12 +72,18 @@ def _scores(rows: Rows) -> Scores | None:
     return read_numbers(rows, "score1"), read_numbers(rows, "score2")
 
 
-def _scorelines(rows: Rows) -> Scores | None:
+def _scorelines(rows: Rows, layout: Layout) -> Scores | None:
     lines = [scoreline(value) for value in rows["result"].values] if "result" in rows else []
     if not any(lines):
         return None
-    one, two = ([line[side] if line else np.nan for line in lines] for side in (0, 1))
+    order = (1, 0) if _visitor_leads(layout) else (0, 1)
+    one, two = ([line[side] if line else np.nan for line in lines] for side in order)
     return rows["result"].spread(one, np.float64), rows["result"].spread(two, np.float64)
+
+
+def _visitor_leads(layout: Layout) -> bool:
+    """A score such as 3-2 follows the order of the columns."""
+    return layout.pair.lead == "home" and layout.pair.second < layout.pair.first
 
 
 def _by_scores(scores: Scores) -> Outcomes:
@@ -91,12 +97,14 @@ def _reconcile(
     rows: Rows, layout: Layout, stated: Outcomes, scores: Scores
 ) -> tuple[Outcomes, int]:
     scored, silent = _by_scores(scores), stated == np.int8(UNPLAYED)
+    # Under "Winner/tie" also stand one side of each tie and of each game to come.
+    by_scores_alone = layout.pair.lead == "winner" and layout.keys["first"].endswith("tie")
 
     def score(row: int) -> str:
         return "-".join(rows[role][row] or "nothing" for role in ("score1", "score2"))
 
     rows.refuse(
-        silent & (np.isnan(scores[0]) != np.isnan(scores[1])),
+        (silent | by_scores_alone) & (np.isnan(scores[0]) != np.isnan(scores[1])),
         lambda row: f"the score {score(row)} lacks one side.",
     )
     rows.refuse(
@@ -108,8 +116,7 @@ def _reconcile(
         ),
     )
     level = scored == np.int8(TIE)
-    if layout.pair.lead == "winner" and layout.keys["first"].endswith("tie"):
-        # Under "Winner/tie" stand the visitors of games to come, too.
+    if by_scores_alone:
         return scored, 0
     return np.where(silent, scored, stated), int((level & (np.abs(stated) == 1)).sum())
 
@@ -194,6 +201,8 @@ class _ResultColumn:
         for value in values:
             if meanings[value] is None and value not in numbers:
                 meanings[value] = word_outcome(value, pair.family, pair.reverse, words)
+                if _visitor_leads(self.layout) and (score := scoreline(value)):
+                    meanings[value] = Outcome(-score[2])
 
         def decode(coding: dict[float, Outcome]) -> Outcomes:
             coded = {value: coding.get(number, UNKNOWN) for value, number in numbers.items()}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import product
 from typing import Literal, NamedTuple
 
 from headtohead.sources.results.headers import FAMILIES, Kind, Sided, keys_of, readings
@@ -45,11 +46,15 @@ class Headers:
             firsts, seconds = (
                 self.best(family, side, "name") or self.best(family, side, "id") for side in (0, 1)
             )
-            for first, second in ((a, b) for a in firsts[:3] for b in seconds[:3] if a != b):
+            alike = len(firsts) == len(seconds)
+            matched = (
+                zip(firsts, seconds, strict=True) if alike else product(firsts[:3], seconds[:3])
+            )
+            for first, second in matched:
                 # Beside a "team" column, "opponent" is no visitor, and "W" and "L" are its record.
                 visitor = lead == "home" and self.keys[second].startswith("opp")
                 record = lead == "winner" and self.keys[first] in ("w", "won", "win")
-                if not (own_team and (visitor or record)):
+                if first != second and not (own_team and (visitor or record)):
                     yield Pair(lead, family, first, second)
             others = {sided.rest: at for at, sided in self._found.get((family, 1, "other"), [])}
             for first, sided in self._found.get((family, 0, "other"), []):

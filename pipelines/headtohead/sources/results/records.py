@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 
 from headtohead.errors import InputError
-from headtohead.ratings.comparisons import Ints
 from headtohead.sources.results.cells import Cells, text
-from headtohead.sources.results.sheets import SAMPLE_ROWS, Sheet
+from headtohead.sources.results.sheets import Loaded, Sheet
 
 _SPACE = re.compile(r"[\s\ufeff]*")
 _NESTING = 3  # objects below this depth are no columns
@@ -33,14 +32,14 @@ def json_sheet(source: str, document: str) -> Sheet:
     columns = dict(_columns(records, ()))
     values = list(columns.values())
 
-    def load(positions: Sequence[int]) -> tuple[list[Cells], Ints]:
+    def load(positions: Sequence[int]) -> Loaded:
         spelled = ((v if isinstance(v, str) else text(v) for v in values[i]) for i in positions)
         return [Cells.of(column) for column in spelled], np.array(numbers, np.int32)
 
-    def sample(position: int) -> list[str]:
-        return [text(value) for value in values[position][:SAMPLE_ROWS]]
+    def head(position: int, count: int) -> Sequence[object]:
+        return values[position][:count]
 
-    return Sheet(source, [text(".".join(path)) for path in columns], sample, load, unit)
+    return Sheet(source, [text(".".join(path)) for path in columns], head, load, unit)
 
 
 def _values(source: str, document: str) -> Iterator[tuple[int, Any]]:

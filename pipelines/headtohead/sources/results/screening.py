@@ -55,7 +55,7 @@ def _repeated_headers(rows: Rows, headers: Mapping[str, str]) -> Flags:
 
     sides = matches("first") & matches("second")
     if others := [matches(role) for role in headers.keys() - {"first", "second"} if headers[role]]:
-        return sides & np.any(others, axis=0)
+        return sides & np.array(others).any(axis=0)
     return sides & (len(headers["first"]) > 1)  # teams may be A and B under "a" and "b"
 
 

@@ -31,7 +31,7 @@ def select_games(
         "season": season is not None or model.dynamic,
         "date": season is not None or model.dynamic,
     }
-    keep = (*model.game_covariates, *model.judge_covariates)
+    keep = (*model.game_covariates, *model.judge_covariates, *_player_columns(model))
     games = read_games(source, reader, keep, [role for role, needed in wanted.items() if needed])
     seasons = games.seasons() if wanted["season"] else None
     tally = games.tally
@@ -47,6 +47,10 @@ def select_games(
         raise InputError(games.rows.source, None, f"has no games with a result{among}.")
     comparisons = _comparisons(games, chosen, model, seasons)
     return Selection(comparisons, _describe(games, left_out))
+
+
+def _player_columns(model: ModelOptions) -> list[str]:
+    return [f"{side}_{role}" for role in model.players for side in ("home", "away")]
 
 
 def _refuse_absent_season(games: Games, seasons: Ints, season: int) -> None:
@@ -73,6 +77,10 @@ def _comparisons(
         position = np.cumsum(playing, dtype=np.int32) - 1
         teams, first, second = teams[playing], position[first], position[second]
     tally, scores = games.tally, games.tally.scores
+    players = _player_columns(model)
+    columns = dict(zip(players, games.people(*(f"+{name}" for name in players)), strict=True))
+    for name in (*model.game_covariates, *model.judge_covariates):
+        columns[name] = games.covariate(name, signed=name in model.game_covariates)
     return Comparisons(
         teams=teams,
         first=first,
@@ -82,10 +90,7 @@ def _comparisons(
         ties=tally.ties[rows].astype(float, copy=False),
         at_home=games.at_home[rows],
         sides=games.order,
-        columns={
-            name: games.covariate(name, signed=name in model.game_covariates)[rows]
-            for name in (*model.game_covariates, *model.judge_covariates)
-        },
+        columns={name: values[rows] for name, values in columns.items()},
         judge=of(games.judges()),
         date=of(games.dates()) if model.dynamic else None,
         season=of(seasons),

@@ -20,6 +20,7 @@ _TITLE_ROWS = 100
 
 HeaderTest = Callable[[Sequence[str]], bool]
 Line = tuple[int, Sequence[str]]  # its number and its cells
+Loaded = tuple[list[Cells], Ints]  # columns, and their line numbers
 
 
 @lru_cache(maxsize=4096)
@@ -32,12 +33,16 @@ def header_key(header: str) -> str:
 class Sheet:
     source: str
     headers: list[str]
-    sample: Callable[[int], list[str]]  # the first cells of a column
-    load: Callable[[Sequence[int]], tuple[list[Cells], Ints]]  # columns, and their line numbers
+    head: Callable[[int, int], Sequence[object]]  # so many of a column's first cells
+    load: Callable[[Sequence[int]], Loaded]
     unit: str = "line"
+    without_header: Callable[[], "Sheet"] | None = None  # takes the header for an ordinary row
 
     def __post_init__(self) -> None:
         refuse_past_limit(self.source, len(self.headers), "columns")
+
+    def sample(self, position: int, count: int = SAMPLE_ROWS) -> list[str]:
+        return [text(cell) for cell in self.head(position, count)]
 
     def read(self, positions: Mapping[str, int]) -> Rows:
         distinct = sorted(set(positions.values()))
@@ -77,7 +82,7 @@ class Sheet:
 class Top:
     """The first lines of a grid of text, split into its header and what follows."""
 
-    line: int  # on which the header ends
+    line: int  # of the header
     headers: list[str]
     body: list[Sequence[str]]
     recognised: bool
@@ -117,13 +122,24 @@ def _has_row_names(headers: list[str], body: Sequence[Sequence[str]]) -> bool:
     return names in (headers[: len(names)], [str(i + 1) for i in range(len(names))])
 
 
-def grid_sheet(source: str, top: Top, lines: Callable[[], Iterator[Line]]) -> Sheet:
-    """Make a sheet of the `lines` below the header, however ragged."""
+def grid_sheet(
+    source: str,
+    top: Top,
+    lines: Callable[[], Iterator[Line]],
+    shortcut: Callable[[Top, Sequence[int]], Loaded | None] | None = None,
+) -> Sheet:
+    """Make a sheet of the `lines` below the header, however ragged, unless a `shortcut` can."""
 
-    def sample(position: int) -> list[str]:
-        return [text(row[position]) if position < len(row) else "" for row in top.body]
+    def head(position: int, count: int) -> list[str]:
+        return [row[position] if position < len(row) else "" for row in top.body[:count]]
 
-    def load(positions: Sequence[int]) -> tuple[list[Cells], Ints]:
+    def without_header() -> Sheet:
+        bare = Top(top.line - 1, [""] * len(top.headers), [top.headers, *top.body], False)
+        return grid_sheet(source, bare, lines, shortcut)
+
+    def load(positions: Sequence[int]) -> Loaded:
+        if shortcut and (loaded := shortcut(top, positions)):
+            return loaded
         seen: list[dict[str, int]] = [{} for _ in positions]
         codes: list[list[Ints]] = [[np.empty(0, np.int32)] for _ in positions]
         numbers: list[int] = []
@@ -139,7 +155,7 @@ def grid_sheet(source: str, top: Top, lines: Callable[[], Iterator[Line]]) -> Sh
         ]
         return columns, np.array(numbers, np.int32)
 
-    return Sheet(source, top.headers, sample, load)
+    return Sheet(source, top.headers, head, load, without_header=without_header)
 
 
 def _even_rows(
