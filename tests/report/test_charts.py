@@ -127,7 +127,7 @@ def test_ticks_are_inside_the_axis_and_apart(low, span):
 def test_labels_of_crowded_teams_do_not_overlap():
     records = np.random.default_rng(0).normal(0.5, 0.07, 30)
     teams = [
-        {"name": f"T{n:02}", "label": f"T{n:02}", "color": None, "win_pct": p, "ability": 4 * p - 2}
+        {"name": "", "label": f"T{n:02}", "color": None, "games": 9, "win_pct": p, "ability": 4 * p}
         for n, p in enumerate(records)
     ]
     width = text_width("T00", 10.5)
@@ -157,4 +157,5 @@ def test_dates_are_labelled_to_suit_their_span(days, tick):
 
 def test_numbers_claim_no_more_than_is_known():
     assert [percent(p) for p in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
+    assert [percent(p, simulated=True) for p in (0, 1)] == ["<1%", ">99%"]
     assert [signed(x) for x in (-0.001, -0.5, 0.5)] == ["0.00", "−0.50", "+0.50"]

@@ -1,6 +1,7 @@
 """What a season's figures mean, in plain words."""
 
-from statistics import fmean, median
+from collections.abc import Sequence
+from statistics import fmean
 
 from headtohead.report.reading import Record, Season, grouped
 from headtohead.report.text import counted, ordinal
@@ -25,7 +26,7 @@ def games_played(team: Record) -> float:
 def schedule_effects(season: Season) -> tuple[list[Record], list[Record]]:
     """Return the teams that their schedule flatters most, and those that it hides most."""
     apart = ranked_apart(season.fit)
-    enough_games = median(map(games_played, season.teams)) * 0.75
+    enough_games = 0.6 * fmean(map(games_played, season.teams))
     effects = []
     for group in grouped(season.teams, "component").values() if apart else [season.teams]:
         mean = fmean(team["ability"] for team in group)
@@ -52,7 +53,8 @@ def comparison_title(fit: Record, other: Record) -> str:
         and other["home_effect"] is None
     ):
         return "With and without the home effect"
-    if fit["method"] == "mle" and other["method"] == "hierarchical":
+    same_ties = fit["tie_rule"] == other["tie_rule"]
+    if same_ties and (fit["method"], other["method"]) == ("mle", "hierarchical"):
         return "Maximum likelihood against Bayesian"
     return f"{fit['model']} against {other['model']}"
 
@@ -90,6 +92,21 @@ def cautions(season: Season) -> list[tuple[str, str]]:
         found.append(
             ("Rows set aside", f"{total}: {reasons}. The table core.set_aside lists them.")
         )
+    found += [("Check the settings", warning) for warning in season.warnings]
+    close = "Teams a few places apart may well be the other way round. Go by the intervals."
+    return [*found, ("Close ranks", close)]
+
+
+def cautions_across(seasons: Sequence[Season]) -> list[tuple[str, str]]:
+    """What makes some seasons unlike the others."""
+    found = []
+    with_prior = [str(season.year) for season in seasons if season.fit["bayesian"]]
+    if 0 < len(with_prior) < len(seasons):
+        tamer = "Their abilities are pulled toward the average, and look tamer than the others'."
+        found.append(("A prior is in use", f"In the fits of {', '.join(with_prior)}. {tamer}"))
+    if apart := sum(ranked_apart(season.fit) for season in seasons):
+        groups = f"In {counted(apart, 'season')}, some groups of teams never met."
+        found.append(("Unconnected groups", f"{groups} Each group is measured by itself."))
     return found
 
 
@@ -106,8 +123,8 @@ def _about_the_fit(fit: Record) -> list[tuple[str, str]]:
     if fit["bayesian"]:
         found.append((
             "A prior is in use",
-            "Abilities are pulled toward the average, most for teams with few games. That keeps "
-            "them finite where results alone cannot, as when a team is unbeaten or winless.",
+            f"{fit['note'] or ''} The prior pulls abilities toward the average, "
+            "most for teams with few games.".strip(),
         ))  # fmt: skip
     elif fit["method"] == "firth":
         penalty = "It keeps abilities finite, but can rank a team highly on very few games."

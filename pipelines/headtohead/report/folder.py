@@ -19,10 +19,11 @@ class SiteFolder:
         self.root = root
         self._found = {name: self._fingerprint(name) for name in names}
         for name, fingerprint in self._found.items():
-            if fingerprint is None and os.path.lexists(root / name):
+            path = root / name if (root / name).parent.is_dir() else (root / name).parent
+            if fingerprint is None and os.path.lexists(path):
                 raise HeadToHeadError(
-                    f"{root / name} is not part of a report, and writing one here would replace "
-                    "it. Move it, or choose another folder with --out."
+                    f"{path} is not part of a report, and writing one here would replace it. "
+                    "Move it, or choose another folder with --out."
                 )
 
     def is_current(self, name: str, fingerprint: str) -> bool:

@@ -9,7 +9,7 @@ from headtohead.report.charts.canvas import team_color
 from headtohead.report.charts.chart import Chart
 from headtohead.report.charts.scatter import calibration_chart
 from headtohead.report.charts.timeline import Estimate, Timeline
-from headtohead.report.findings import ranked_apart
+from headtohead.report.findings import cautions_across, ranked_apart
 from headtohead.report.reading import Record, Season, grouped
 from headtohead.report.season_page import Drawing
 
@@ -35,6 +35,7 @@ def league_context(seasons: Sequence[Season], backtests: list[Record]) -> Record
         "spreads": _drawing(spreads, "The spread of abilities by season"),
         "active": _franchise_charts(list(active.values())),
         "former": _franchise_charts(sorted(former, key=len, reverse=True)),
+        "cautions": cautions_across(seasons),
         "backtests": backtests,
         "calibration": partial(calibration_chart, seasons[-1].calibration),
     }

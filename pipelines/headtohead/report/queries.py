@@ -1,15 +1,21 @@
 """What the pages need from the warehouse. Each query is about one league, `$league`."""
 
 LEAGUES = """
-select league, source, credit, strftime(refreshed_at, '%-d %b %Y, %H:%M UTC') as refreshed
+with fitted as (
+    select league, if(min(season) = max(season), min(season), null) as only_season
+    from marts.fits
+    group by league
+)
+
+select league, credit, only_season, strftime(refreshed_at, '%-d %b %Y, %H:%M UTC') as refreshed
 from meta.leagues
-where league in (select league from marts.fits)
+inner join fitted using (league)
 order by league
 """
 
 # The fingerprint stands for all that a fit determines, such as its head-to-head chances.
 FITS = """
-select fits.*, made.fingerprint, method not in ('mle', 'firth') as bayesian
+select fits.*, made.fingerprint
 from marts.fits as fits
 left join meta.fits as made using (league, season, model)
 where league = $league
@@ -105,6 +111,7 @@ SEASON_ODDS = """
 select * exclude (place_chances)
 from marts.season_odds
 where league = $league
+qualify max(remaining) over (partition by season) > 0
 order by season, expected_wins desc, team
 """
 
@@ -131,10 +138,12 @@ group by grouping sets ((season, model, baseline), (model, baseline))
 order by season, log_loss, model
 """
 
+WARNINGS = "select unnest(warnings) as warning from meta.leagues where league = $league"
+
 CALIBRATION = """
 select model, games, forecast, observed
 from marts.calibration
-where league = $league and games > 0
+where league = $league and games > 0 and not baseline
 order by model != 'form', model, bin_low
 """
 

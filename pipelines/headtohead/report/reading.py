@@ -17,8 +17,8 @@ Record = dict[str, Any]
 @dataclass(frozen=True)
 class League:
     name: str
-    source: str
     credit: str
+    only_season: int | None
 
     @property
     def title(self) -> str:
@@ -26,10 +26,15 @@ class League:
         return words.upper() if len(words) <= 3 else words[:1].upper() + words[1:]
 
     @property
+    def first_page(self) -> str:
+        return "index.html" if self.only_season is None else f"{self.only_season}.html"
+
+    @property
     def folder(self) -> str:
         """A name that is safe in any path or address, and that no other league shares."""
         plain = re.sub(r"[^a-z0-9_-]+", "-", self.name.lower())[:60]
-        return plain if plain == self.name else f"{plain}-{_digest(self.name)}"
+        digest = sha256(self.name.encode()).hexdigest()[:6]
+        return plain if plain == self.name else f"{plain}-{digest}"
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class Season:
     rankings: dict[str, list[Record]]
     calendar: Record
     set_aside: list[Record]
+    warnings: list[str]
     history: list[Record]
     upcoming: list[Record]
     odds: list[Record]
@@ -91,6 +97,7 @@ def read_seasons(
     odds, brackets = by_season(queries.SEASON_ODDS), by_season(queries.BRACKETS)
     backtests = by_season(queries.BACKTESTS)
     calibration = _first_model(fetch(connection, queries.CALIBRATION, league=league.name))
+    warnings = [row["warning"] for row in fetch(connection, queries.WARNINGS, league=league.name)]
     latest = max(fits)
 
     def current(forecasts: dict[Any, list[Record]], year: int) -> list[Record]:
@@ -105,6 +112,7 @@ def read_seasons(
             rankings=dict(grouped(teams[year], "model")),
             calendar=calendar[year][0],
             set_aside=set_aside[year] + set_aside[None],
+            warnings=warnings,
             history=_first_model(history[year]),
             upcoming=current(upcoming, year),
             odds=current(odds, year),
@@ -119,7 +127,3 @@ def read_seasons(
 
 def _first_model(rows: list[Record]) -> list[Record]:
     return [row for row in rows if row["model"] == rows[0]["model"]]
-
-
-def _digest(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:6]

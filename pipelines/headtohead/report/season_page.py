@@ -16,7 +16,7 @@ from headtohead.report.reading import Record, Season, grouped
 Drawing = Callable[[float], Chart]  # pages draw each chart at a desk's width and at a phone's
 
 MOST_TEAMS_LISTED = 2000
-MOST_TEAMS_COMPARED = 32
+MOST_TEAMS_COMPARED = 48
 _SMALL_CHART = (190, 120)
 
 
@@ -58,7 +58,10 @@ def _even_match(fit: Record) -> float:
 def _record_drawing(teams: list[Record], notable: list[Record]) -> Drawing | None:
     played = [team for team in teams if team["win_pct"] is not None]
     by_interest = {t["team"]: t for t in [*played[:5], *notable, *played[-3:], *played]}
-    labelled = [{**team, "label": short_name(team)} for team in by_interest.values()]
+    labelled = [
+        {**team, "label": short_name(team), "games": findings.games_played(team)}
+        for team in by_interest.values()
+    ]
     return partial(record_chart, labelled) if labelled else None
 
 
@@ -80,6 +83,7 @@ def _comparisons(season: Season) -> list[Record]:
                 "model": model,
                 "title": findings.comparison_title(season.fit, fit),
                 "summary": summary,
+                "teams": len(shown),
                 "drawing": partial(abilities_panel, shown, beside=others),
             }
         )

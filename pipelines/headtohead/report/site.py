@@ -37,7 +37,7 @@ def write_site(warehouse: Path, out: Path) -> SiteSummary:
     with open_warehouse(warehouse) as connection:
         rows = fetch(connection, queries.LEAGUES)
         refreshed = {row["league"]: row["refreshed"] for row in rows}
-        leagues = [League(row["league"], row["source"], row["credit"]) for row in rows]
+        leagues = [League(row["league"], row["credit"], row["only_season"]) for row in rows]
         read = {league: read_seasons(connection, league) for league in leagues}
         seasons = {league: found for league, (found, _) in read.items()}
         pages = [

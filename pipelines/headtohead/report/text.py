@@ -16,12 +16,14 @@ def signed(value: float, digits: int = 2) -> str:
     return text[1:] if float(text) == 0 else text.replace("-", "−")
 
 
-def percent(chance: float, digits: int = 0) -> str:
-    """Round a chance, but never to a certainty that it lacks."""
+def percent(chance: float, digits: int = 0, *, simulated: bool = False) -> str:
+    """Round a chance, but never to a certainty that it lacks. No simulation proves one."""
     least = 10**-digits
-    if 0 < 100 * chance < least:
+    if chance in (0, 1) and not simulated:
+        return f"{chance:.0%}"
+    if 100 * chance < least:
         return f"<{least:g}%"
-    if 100 - least < 100 * chance < 100:
+    if 100 * chance > 100 - least:
         return f">{100 - least:g}%"
     return f"{chance:.{digits}%}"
 

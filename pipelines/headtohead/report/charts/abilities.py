@@ -16,7 +16,7 @@ Row = Mapping[str, Any]
 Scale = Literal["log-odds", "odds"]
 
 MOST_TEAMS_DRAWN = 500
-MEANINGS = {
+MEANINGS: dict[Scale, str] = {
     "log-odds": "Log-odds of beating an average opponent, with 95% intervals",
     "odds": "Odds of beating an average opponent, with 95% intervals",
 }
@@ -117,7 +117,7 @@ class _Rows:
 
     @property
     def _height(self) -> float:
-        return 23 + (15 if self.name_width is None else 0)
+        return 23 + (17 if self.name_width is None else 0)
 
     def draw(self, teams: Sequence[Row], left: float, top: float) -> float:
         """Draw one panel, and return the height reached."""
@@ -145,7 +145,8 @@ class _Rows:
         return Axis.around([0, *ends], start, left + self.width - _VALUE_WIDTH, 0.02)
 
     def _draw_grid(self, axis: Axis, top: float, bottom: float, *, long: bool) -> None:
-        ticks = axis.odds_ticks(32) if self.scale == "odds" else axis.ticks(number_label, 36)
+        apart = 36 if axis.end - axis.start > 200 else 27
+        ticks = axis.odds_ticks(apart) if self.scale == "odds" else axis.ticks(number_label, apart)
         for value, label in ticks:
             x = axis(value)
             self.canvas.line([(x, top + 10), (x, bottom)], GRID if value else RULE)
@@ -155,9 +156,10 @@ class _Rows:
     def _draw_team(self, team: Row, axis: Axis, left: float, top: float) -> None:
         canvas, right = self.canvas, left + self.width
         y = top + self._height - 11
-        name_y, name_x = top + 10 if self.name_width is None else y, left + self._rank_width + 8
+        name_y, name_x = top + 14 if self.name_width is None else y, left + self._rank_width + 8
         canvas.text((left + self._rank_width, name_y), str(team["rank"]), "end", MUTED, TICK_SIZE)
-        canvas.text((name_x, name_y), team["name"], room=self.name_width or right - name_x)
+        room = self.name_width or right - name_x
+        canvas.text((name_x, name_y), team["name"], room=room, halo=self.name_width is None)
         color = team_color(team.get("color"))
         if self.others is None or team["team"] not in self.others:
             self._draw_interval(team, axis, y, color, hollow=False)

@@ -99,6 +99,7 @@ class Canvas:
         size: float = FONT_SIZE,
         *,
         bold: bool = False,
+        halo: bool = False,
         room: float | None = None,
     ) -> None:
         """Write a line centred on the height of `at`, cut to fit `room`."""
@@ -107,6 +108,7 @@ class Canvas:
         style += f' fill="{color}"' if color != INK else ""
         style += f' font-size="{size}"' if size != FONT_SIZE else ""
         style += ' font-weight="700"' if bold else ""
+        style += ' stroke="#fff" stroke-width="3" paint-order="stroke"' if halo else ""
         self._shapes.append(
             f'<text x="{at[0]:.1f}" y="{at[1] + 0.35 * size:.1f}"{style}>'
             f"{escape(shown)}{_tooltip(text if shown != text else '')}</text>"

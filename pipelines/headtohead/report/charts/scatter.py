@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from statistics import linear_regression
+
+import numpy as np
 
 from headtohead.report.charts.abilities import Row
 from headtohead.report.charts.axes import TICK_SIZE, Axis, draw_grid, number_label, percent_label
@@ -22,7 +23,7 @@ from headtohead.report.text import counted, percent, signed
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
-MOST_LABELS = 45
+_CROWD = 48
 _LABEL_SIZE = 10.5
 _DIRECTIONS = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, 1), (-1, -1), (1, -1), (-1, 1))
 
@@ -36,13 +37,14 @@ def record_chart(teams: Sequence[Row], width: float) -> Chart:
     draw_grid(canvas, x, x_ticks, y, y.ticks(number_label, 40))
     _name_axes(canvas, x, "Win percentage", y, "Ability")
     _draw_trend(canvas, teams, x, y)
-    radius = 4.5 if len(teams) <= 80 else 2.8
+    radius = 2.8 if len(teams) > _CROWD else 4.5 if width > 400 else 3.8
     points = [(x(team["win_pct"]), y(team["ability"])) for team in teams]
     for team, point in zip(teams, points, strict=True):
         tooltip = f"{team['name']}: {percent(team['win_pct'], 1)}, {signed(team['ability'])}"
         canvas.dot(point, team_color(team["color"]), radius, tooltip)
+    labelled = len(teams) if len(teams) <= _CROWD else int(width / 25)
     taken = [(px - radius, py - radius, px + radius, py + radius) for px, py in points]
-    for team, point in zip(teams[:MOST_LABELS], points, strict=False):
+    for team, point in zip(teams[:labelled], points, strict=False):
         label = shorten(team["label"], 0.3 * width, _LABEL_SIZE)
         _place_label(canvas, label, point, taken, (x.start, y.end, width, y.start))
     return canvas.finish(height, "Ability against win percentage")
@@ -75,7 +77,9 @@ def _draw_trend(canvas: Canvas, teams: Sequence[Row], x: Axis, y: Axis) -> None:
     records = [team["win_pct"] for team in teams]
     if max(records) - min(records) < 1e-9:
         return
-    slope, intercept = linear_regression(records, [team["ability"] for team in teams])
+    # Weighted by games, or the many who are 0-1 would set the slope.
+    weights = np.sqrt([team["games"] for team in teams])
+    slope, intercept = np.polyfit(records, [team["ability"] for team in teams], 1, w=weights)
     ends = [min(records), max(records)]
     if slope:  # stop at the frame
         first, last = sorted((edge - intercept) / slope for edge in (y.low, y.high))
@@ -94,9 +98,9 @@ def _place_label(canvas: Canvas, label: str, point: Point, taken: list[Box], fra
             box = (x - half_width, y - half_height, x + half_width, y + half_height)
             if _inside(box, frame) and not any(_overlap(box, other) for other in taken):
                 if reach > 7:
-                    canvas.line([point, corner], RULE, 0.7)
+                    canvas.line([point, corner], MUTED, 0.6)
                 anchor: Anchor = "start" if dx > 0 else "end" if dx < 0 else "middle"
-                canvas.text((corner[0], y), label, anchor, size=_LABEL_SIZE)
+                canvas.text((corner[0], y), label, anchor, size=_LABEL_SIZE, halo=True)
                 taken.append(box)
                 return
 

@@ -23,7 +23,7 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True)
 class Timeline:
-    """A frame. Charts drawn in the same one can be compared by eye."""
+    """A frame that charts share, to be compared by eye. It stretches for one that leaves it."""
 
     times: tuple[int, int]
     values: tuple[float, float]
@@ -31,11 +31,11 @@ class Timeline:
 
     @classmethod
     def around(cls, steps: Sequence[Estimate], *, daily: bool = False) -> Self:
-        """Fit zero, every estimate and all but the widest intervals."""
+        """Fit zero and all but the most extreme intervals."""
         times = [step.time for step in steps]
         lows, highs = sorted(step.low for step in steps), sorted(step.high for step in steps)
         cut = len(steps) // 50
-        values = [0, lows[cut], highs[-1 - cut], *(step.value for step in steps)]
+        values = [0, lows[cut], highs[-1 - cut]]
         return cls((min(times), max(times)), (min(values), max(values)), daily)
 
     def draw(
@@ -44,9 +44,10 @@ class Timeline:
         width, height = size
         canvas = Canvas(width)
         x = Axis.around(self.times, 36, width - 12, 0.02)
-        y = Axis.around(self.values, height - 22, 6)
+        y = Axis.around([*self.values, *(step.value for step in path)], height - 22, 6)
         x_ticks = _date_ticks(x) if self.daily else x.ticks("{:.0f}".format, 42, least_step=1)
-        draw_grid(canvas, x, x_ticks, y, y.ticks(number_label, 24 if height < 200 else 36))
+        label = number_label if self.values[0] < 0 else "{:g}".format
+        draw_grid(canvas, x, x_ticks, y, y.ticks(label, 22 if height < 200 else 36))
         for run in [path] if self.daily else _unbroken_runs(path):
             xs = [x(step.time) for step in run]
             lows, highs = [y(step.low) for step in run], [y(step.high) for step in run]

@@ -1,7 +1,7 @@
 "use strict";
 // Names come from users' files: they reach the page only as text nodes, never as markup.
 
-const MOST_TEAMS_IN_GRID = 32;
+const MOST_TEAMS_IN_GRID = 44;
 
 function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -106,7 +106,7 @@ class Picker {
       element("th", { scope, title: this.teams[team].name }, element("span", {}, this.teams[team][text]));
     const row = (us) => element("tr", {}, heading(us, "row", "name"), ...shown.map((them) => this.cell(us, them)));
     const grid = document.getElementById("grid");
-    grid.style.setProperty("--cell", shown.length > 16 ? "27px" : "40px");
+    grid.style.setProperty("--cell", shown.length > 32 ? "20px" : shown.length > 16 ? "27px" : "40px");
     grid.replaceChildren(
       element("thead", {}, element("tr", {}, element("td"), ...shown.map((team) => heading(team, "col", "label")))),
       element("tbody", {}, ...shown.map(row)),
