@@ -2,7 +2,6 @@
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -25,8 +24,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for name in COMMANDS:
-    if find_spec(f"headtohead.cli.{name}"):
-        app.command(name)(getattr(import_module(f"headtohead.cli.{name}"), name))
+    app.command(name)(getattr(import_module(f"headtohead.cli.{name}"), name))
 
 
 def _print_version(asked: bool) -> None:

@@ -21,7 +21,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def say(message: str) -> None:
-    print(_printable(message), file=sys.stderr)
+    print(printable(message), file=sys.stderr)
 
 
 def print_rows(columns: Sequence[str], rows: Iterable[Row], output: Format) -> None:
@@ -59,7 +59,7 @@ def _is_missing(value: Any) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Keep a name from sending escape codes to the terminal."""
     return _CONTROL_CHARACTERS.sub(" ", text)
 
@@ -69,7 +69,7 @@ def _table_cell(value: Any) -> str:
         return ""
     if isinstance(value, float):
         return f"{value:z.3f}"
-    return _printable(str(value)).replace("\n", " ")
+    return printable(str(value)).replace("\n", " ")
 
 
 def _spreadsheet_cell(value: Any) -> Any:

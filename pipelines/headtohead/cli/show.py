@@ -68,12 +68,15 @@ def _table(standings: Standings) -> list[Record]:
     return [
         {
             **({"group": team["component"]} if _ranked_apart(standings.fit) else {}),
-            "rank": team["rank"], "team": team["team"],
+            "rank": team["rank"],
+            "team": team["team"],
             **({"name": team["name"]} if named else {}),
-            "ability": team["ability"], "se": team["se"],
+            "ability": team["ability"],
+            "se": team["se"],
             "95% interval": _bar(team, reach),
             "record": "-".join(str(team[count]) for count in record),
-            "win_pct": team["win_pct"], "win_pct_rank": team["win_pct_rank"],
+            "win_pct": team["win_pct"],
+            "win_pct_rank": team["win_pct_rank"],
         }
         for team in teams
     ]

@@ -29,8 +29,12 @@ def write_retrosheet(league: SimulatedLeague, folder: Path) -> None:
     def row(game: Game) -> list[object]:
         home_score, away_score = game.scores or ("", "")
         known = {
-            "date": f"{game.date:%Y%m%d}", "number": 0, "home": game.home, "away": game.away,
-            "home_score": home_score, "away_score": away_score,
+            "date": f"{game.date:%Y%m%d}",
+            "number": 0,
+            "home": game.home,
+            "away": game.away,
+            "home_score": home_score,
+            "away_score": away_score,
             "park": "FAR01" if game.neutral else f"{game.home}01",
         }
         by_position = {fields[name]: value for name, value in known.items()}

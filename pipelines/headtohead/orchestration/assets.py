@@ -13,7 +13,7 @@ from headtohead.errors import HeadToHeadError
 from headtohead.orchestration import history, metadata, specs
 from headtohead.settings.project import Project
 from headtohead.warehouse import fit_results
-from headtohead.warehouse.events import Built, Checked, Event, Finished, Fitted
+from headtohead.warehouse.events import Built, Checked, Event, Finished, Fitted, Started
 
 Result = dg.MaterializeResult[Any] | dg.AssetCheckResult
 
@@ -52,13 +52,17 @@ def _relay(
 ) -> Iterator[Result]:
     checks = specs.check_specs()
     extras: dict[str, metadata.Metadata] = {}
-    outcome = None
+    outcome, idle = None, False
     for event in events:
         match event:
+            case Started():
+                idle = not event.leagues
             case Fitted():
                 extras[fit_results.ASSET.name] = metadata.fit_metadata(event)
             case Built(asset=name):
                 shown = metadata.built_metadata(event) | extras.get(name, {})
+                if idle and not event.rows:  # a private table, which holds only a run's new work
+                    shown |= _last_metadata(context.instance, specs.key(name))
                 yield from _materialized(context, specs.key(name), shown)
             case Checked(check=name) if checks[name].key in context.selected_asset_check_keys:
                 yield _check_result(checks[name], event.problems)
@@ -66,6 +70,12 @@ def _relay(
                 outcome = event
     if outcome is None:
         raise HeadToHeadError("The refresh was cut short. The last good warehouse stands.")
+    yield from _conclude(context, project, outcome)
+
+
+def _conclude(
+    context: dg.AssetExecutionContext, project: Project, outcome: Finished
+) -> Iterator[Result]:
     for warning in outcome.warnings:
         context.log.warning(warning)
     if outcome.published or not outcome.failed:
@@ -87,6 +97,11 @@ def _materialized(
         yield dg.MaterializeResult(asset_key=key, metadata=shown)
     else:
         context.log_event(dg.AssetMaterialization(key, metadata=shown))
+
+
+def _last_metadata(instance: dg.DagsterInstance, key: dg.AssetKey) -> metadata.Metadata:
+    last = instance.get_latest_materialization_event(key)
+    return dict(last.asset_materialization.metadata) if last and last.asset_materialization else {}
 
 
 def _check_result(check: dg.AssetCheckSpec, problems: list[str]) -> dg.AssetCheckResult:

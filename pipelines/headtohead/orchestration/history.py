@@ -1,6 +1,5 @@
 """Keeping Dagster's history true and bounded."""
 
-import os
 import socket
 import sqlite3
 import time
@@ -17,12 +16,9 @@ _S = dg.DagsterRunStatus
 UNFINISHED = [_S.QUEUED, _S.NOT_STARTED, _S.STARTING, _S.STARTED, _S.CANCELING]
 
 
-def _identity(process: psutil.Process) -> str:
-    return f"{socket.gethostname()} {process.pid} {process.create_time():.0f}"
-
-
-def signature() -> dict[str, str]:
-    return {PROCESS_TAG: _identity(psutil.Process(os.getpid()))}
+def signature(process: psutil.Process | None = None) -> dict[str, str]:
+    process = process or psutil.Process()
+    return {PROCESS_TAG: f"{socket.gethostname()} {process.pid} {process.create_time():.0f}"}
 
 
 def sign(instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:

@@ -31,13 +31,20 @@ def record(project: Project, run_id: str) -> None:
     everything_but_the_report = dg.AssetSelection.assets(*assets.keys - {specs.REPORT})
     job = dg.define_asset_job("refresh_warehouse", everything_but_the_report)
     with open_instance(project) as instance:
-        dg.Definitions([assets], jobs=[job]).resolve_job_def(job.name).execute_in_process(
-            run_config={"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
-            instance=instance,
-            raise_on_error=False,
-            run_id=run_id,
-            tags=history.signature(),
+        result = (
+            dg.Definitions([assets], jobs=[job])
+            .resolve_job_def(job.name)
+            .execute_in_process(
+                run_config={"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
+                instance=instance,
+                raise_on_error=False,
+                run_id=run_id,
+                tags=history.signature(),
+            )
         )
+    failure = result.failure_data_for_node(assets.op.name)
+    if failure and not failure.user_failure_data:  # not one that the refresh itself reported
+        raise RuntimeError(failure.error_display_string.strip().splitlines()[0])
 
 
 if __name__ == "__main__":

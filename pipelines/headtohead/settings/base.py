@@ -44,6 +44,14 @@ class Settings(BaseModel):
             return cls.model_validate(given, context=folder)
         except ValidationError as error:
             first = error.errors()[0]
-            where = ".".join(str(part) for part in first["loc"])
+            # Parts of the location that the user did not write name the members of a union.
+            where = ""
+            within: Any = given
+            for part in first["loc"]:
+                if isinstance(within, Mapping):
+                    where, within = f"{where}.{part}", within.get(part)
+                elif isinstance(within, list | tuple) and isinstance(part, int):
+                    where, within = f"{where}, entry {part + 1}", within[part]
+            where = where.removeprefix(".")
             cause = first["msg"].removeprefix("Value error, ")
             raise HeadToHeadError(f"{where}: {cause}" if where else cause) from None

@@ -1,5 +1,6 @@
 """The private build: an in-memory database that holds the leagues being refreshed."""
 
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -25,6 +26,8 @@ def failing_alone(league: str, failed: dict[str, str]) -> Iterator[None]:
         failed[league] = str(error)
     except OSError as error:
         failed[league] = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    except Exception:
+        failed[league] = f"This is a fault in headtohead:\n{traceback.format_exc(limit=-3).strip()}"
 
 
 class Build:

@@ -25,7 +25,7 @@ def describe(build: Build, asset: Asset) -> Built:
 
 
 def highlights(build: Build) -> Fitted:
-    shown = ("team", "name", "rank", "ability", "ability_low", "ability_high")
+    shown = ("team", "name", "component", "rank", "ability", "ability_low", "ability_high")
     top = ", ".join(f"{c}: list({c} order by component, rank, team)[:{TOP_TEAMS}]" for c in shown)
     query = f"""
         with latest as (

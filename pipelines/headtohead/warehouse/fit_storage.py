@@ -38,8 +38,10 @@ class StoredFit:
     @classmethod
     def of(cls, season: int, fingerprint: str, fit: Fit, history: Table | None) -> StoredFit:
         overview = fit.overview | {
-            "bayesian": fit.bayesian, "one_scale": fit.one_scale,
-            "tie_rule": fit.model.options.ties, "note": fit.estimate.note,
+            "bayesian": fit.bayesian,
+            "one_scale": fit.one_scale,
+            "tie_rule": fit.model.options.ties,
+            "note": fit.estimate.note,
         }
         parts = {
             "rankings": fit.rankings,
@@ -86,7 +88,8 @@ def store_fits(
     }
     connection.register("fit_rows", pa.table(rows))
     connection.execute(
-        "insert into fits.results by name select ? as league, ? as model, ? as stages, * from fit_rows",
+        "insert into fits.results by name "
+        "select ? as league, ? as model, ? as stages, * from fit_rows",
         [league, model, list(options.stages)],
     )
     connection.unregister("fit_rows")

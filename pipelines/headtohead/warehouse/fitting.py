@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
@@ -23,14 +24,15 @@ if TYPE_CHECKING:
 
 
 def fit_league(connection: DuckDBPyConnection, plan: LeaguePlan) -> None:
-    inputs: dict[tuple[str, ...], dict[int, str]] = {}
+    checksums = cache(partial(_input_checksums, connection, plan.name))
     for model, options in plan.league.models.items():
-        if options.stages not in inputs:
-            inputs[options.stages] = _input_checksums(connection, plan.name, options.stages)
-        seasons, settings = inputs[options.stages], plan.model_fingerprint(model)
+        seasons, settings = checksums(options.stages), plan.model_fingerprint(model)
+        # A dynamic model learns from every season, and meets a season's teams in its fixtures.
+        everything = fingerprint(seasons) if options.dynamic else None
         wanted = {
-            season: fingerprint(settings, seasons if options.dynamic else own)
-            for season, own in seasons.items()
+            season: fingerprint(settings, everything or results)
+            for season, results, _ in seasons
+            if results
         }
         stale = [s for s in wanted if wanted[s] != plan.published_fits.get((s, model))]
         kept: list[tuple[object, ...]] = [(plan.name, s, model) for s in wanted if s not in stale]
@@ -45,25 +47,30 @@ def fit_league(connection: DuckDBPyConnection, plan: LeaguePlan) -> None:
 
 def _input_checksums(
     connection: DuckDBPyConnection, league: str, stages: tuple[str, ...]
-) -> dict[int, str]:
-    """For each season with results, a sum over all that a fit of it reads."""
+) -> list[tuple[int, str | None, str | None]]:
+    """For each season, sums over all that a fit reads of its results, and of its fixtures."""
     query = f"""
-        with games as (
-            select season, sum(hash((
+        with hashed as (
+            select season, outcome is not null as played, hash((
                 game_id, date, known_on, stage, home, away, home_score, away_score, outcome,
                 neutral, swapped, sides, judge, notes, details
-            ))) as checksum
+            )) as checksum
             from core.games
-            where league = $1 and stage in {literal(stages)} and outcome is not null
-            group by season
+            where league = $1 and stage in {literal(stages)}
+        ),
+        teams as (
+            select season, sum(hash((team, franchise, name))) as names
+            from core.teams where league = $1 group by season
         )
-        select season, checksum || ' ' || sum(hash((team, franchise, name)))
-        from games inner join core.teams using (season)
-        where league = $1
-        group by season, checksum
+        select
+            season,
+            sum(checksum) filter (played) || ' ' || names,
+            sum(checksum) filter (not played) || ' ' || names
+        from hashed inner join teams using (season)
+        group by season, names
         order by season
     """
-    return dict(connection.execute(query, [league]).fetchall())
+    return connection.execute(query, [league]).fetchall()
 
 
 def _with_reference_id(
@@ -90,7 +97,7 @@ def _fit(
         if options.dynamic:
             from headtohead.ratings.form import fit_form
 
-            games = read_games(connection, plan.name, options).comparisons
+            games = read_games(connection, plan.name, options, unplayed=True).comparisons
             form = plan.forms[model] = fit_form(games, options)
             for season in seasons:
                 own = form.history["season"] == season

@@ -126,7 +126,7 @@ def _comparisons(rows: pa.Table, sides: Any, options: ModelOptions) -> Compariso
     return replace(
         comparisons,
         season=_numpy(rows["season"]),
-        team_data=read_team_data(facts, ids) if facts else None,
+        team_data=read_team_data(facts, ids, options.team_covariates) if facts else None,
         neighbours=read_neighbours(adjacency, ids) if adjacency else None,
     )
 

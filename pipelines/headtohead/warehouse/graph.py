@@ -3,10 +3,9 @@
 import re
 from functools import cache
 from graphlib import TopologicalSorter
-from importlib.util import find_spec
 from pathlib import Path
 
-from headtohead.warehouse import fit_results, loading
+from headtohead.warehouse import fit_results, forecast_assets, loading
 from headtohead.warehouse.steps import Asset, Check
 
 SQL_FOLDER = Path(__file__).parents[1] / "sql"
@@ -26,11 +25,8 @@ def _read(path: Path) -> tuple[str, str, tuple[str, ...]]:
 
 @cache
 def assets() -> tuple[Asset, ...]:
-    found = {asset.name: asset for asset in (*loading.ASSETS, fit_results.ASSET)}
-    if find_spec("headtohead.warehouse.forecast_assets"):
-        from headtohead.warehouse import forecast_assets
-
-        found |= {asset.name: asset for asset in forecast_assets.ASSETS}
+    in_python = (*loading.ASSETS, fit_results.ASSET, *forecast_assets.ASSETS)
+    found = {asset.name: asset for asset in in_python}
     for path in (path for stage in STAGES for path in sorted(SQL_FOLDER.glob(f"{stage}/*.sql"))):
         sql, description, inputs = _read(path)
         name = f"{path.parent.name}.{path.stem}"

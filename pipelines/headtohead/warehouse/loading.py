@@ -88,7 +88,9 @@ ASSETS = (
             inputs=(f"downloads.{name}",),
             columns={
                 **_ORIGIN,
-                "source_line": "integer", "file_kind": "varchar", "file_season": "integer",
+                "source_line": "integer",
+                "file_kind": "varchar",
+                "file_season": "integer",
                 **source.columns,
             },
             fill=partial(_load_games, name),

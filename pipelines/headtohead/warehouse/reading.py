@@ -13,7 +13,7 @@ from headtohead.warehouse.database import OFFLINE, explain_failure_to_open, requ
 
 @contextmanager
 def open_warehouse(path: Path) -> Iterator[DuckDBPyConnection]:
-    """Open the file read-only, and as it is now: DuckDB would reuse a connection to an older one."""
+    """Open the file read-only, as it is now: `duckdb.connect` could reuse a replaced one."""
     if not path.exists():
         raise HeadToHeadError(f"There is no warehouse at {path} yet. Run `headtohead run` first.")
     with duckdb.connect(config=OFFLINE) as connection:

@@ -29,7 +29,7 @@ def read_standings(
 ) -> Standings:
     season = choose_season(connection, league, season)
     scope = f"league = {literal(league)} and season = {season}"
-    query = f"select fits.*, credit from marts.fits inner join meta.leagues using (league) where {scope}"
+    query = f"select fits.*, credit from marts.fits join meta.leagues using (league) where {scope}"
     fits = {fit["model"]: fit for fit in _records(connection, query)}
     if not fits:
         raise HeadToHeadError(f"{league} has no results to rank in {season} yet.")
@@ -46,7 +46,8 @@ def read_standings(
             select *, date <= max(date) over (partition by model) - 7 as is_earlier
             from marts.rating_history
             where {scope}
-            qualify dense_rank() over (order by model != {literal(model)}, model != 'form', model) = 1
+            qualify 1 = dense_rank()
+                over (order by model != {literal(model)}, model != 'form', model)
         )
         select
             model, name,

@@ -1,0 +1,86 @@
+"""Small projects to test on, and ways to look at what they publish."""
+
+import csv
+import io
+import random
+from datetime import date, timedelta
+
+import duckdb
+
+from headtohead.settings.project import Project
+from headtohead.warehouse.graph import assets
+from headtohead.warehouse.reading import open_warehouse
+from headtohead.warehouse.refresh import Request, refresh
+
+CLUB = '[leagues.club]\nsource = "file"\npath = "club.csv"\n'
+BALL = '[leagues.ball]\nsource = "retrosheet"\npath = "logs"\n'
+
+
+def make_project(folder, settings, files=None):
+    for name, text in {"headtohead.toml": settings, **(files or {})}.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return Project.at(folder)
+
+
+def two_leagues(folder, more=""):
+    files = {"club.csv": results(), "logs/gl2023.txt": log(2023), "logs/gl2024.txt": log(2024)}
+    return make_project(folder, more + CLUB + BALL, files)
+
+
+def run(project, *leagues, **options):
+    return list(refresh(project, Request(leagues, **options)))[-1]
+
+
+def run_cleanly(project, *leagues, **options):
+    outcome = run(project, *leagues, **options)
+    assert not outcome.failed, outcome.failure
+    return outcome
+
+
+def query(project, sql):
+    with open_warehouse(project.published) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def tables(project, league=None):
+    """Every row of core and marts, in a form that can be compared."""
+    names = [asset.name for asset in assets() if asset.schema in ("core", "marts")]
+    where = f"where league = '{league}'" if league else ""
+    with open_warehouse(project.published) as connection:
+        return {
+            name: sorted(map(repr, connection.execute(f"from {name} {where}").fetchall()))
+            for name in names
+        }
+
+
+def write_to(project, sql):
+    with duckdb.connect(project.published) as connection:
+        connection.execute(sql)
+
+
+def simulated_games(season, seed, games):
+    chance = random.Random(f"{season} {seed}")
+    for number in range(games):
+        home, away = chance.sample(["AAA", "BBB", "CCC", "DDD"], 2)
+        yield date(season, 4, 1) + timedelta(number), home, away, *chance.sample(range(9), 2)
+
+
+def results(seed=0, games=40, seasons=(2024,)):
+    rows = [(year, *game) for year in seasons for game in simulated_games(year, seed, games)]
+    lines = (",".join(map(str, row)) + "\n" for row in rows)
+    return "season,date,home,away,home_score,away_score\n" + "".join(lines)
+
+
+def log_row(day, home, away, home_score, away_score, park=None, forfeit="", completion=""):
+    fields = [""] * 161
+    fields[0], fields[1], fields[3], fields[6] = str(day).replace("-", ""), 0, away, home
+    fields[9], fields[10], fields[13], fields[14] = away_score, home_score, completion, forfeit
+    fields[16] = park or f"{home}01"
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerow(fields)
+    return text.getvalue()
+
+
+def log(season, seed=0, games=60):
+    return "".join(log_row(*game) for game in simulated_games(season, seed, games))

@@ -1,0 +1,211 @@
+"""Publishing beside real readers, writers, rivals and kills."""
+
+import hashlib
+import random
+import resource
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from headtohead.errors import HeadToHeadError
+from headtohead.orchestration.history import live_runs
+from headtohead.orchestration.instance import open_instance
+from headtohead.settings.project import Project
+from headtohead.warehouse.watching import leagues_wanting_a_run
+from projects import log, query, results, run_cleanly, tables, two_leagues, write_to
+
+OWN_THINGS = """
+    create table mine (id integer primary key, note varchar);
+    insert into mine values (1, 'kept');
+    create schema analysis;
+    create view analysis.counted as select count(*) as games from core.games where league = 'club';
+    create macro twice(x) as 2 * x;
+    create table marts.also_mine as select 7 as seven
+"""
+OWN_QUERY = "select note, twice(games), seven from mine, analysis.counted, marts.also_mine"
+CLIENT = """
+import duckdb, sys
+connection = duckdb.connect(sys.argv[1], read_only=sys.argv[2] == "read")
+for line in sys.stdin:
+    print(connection.execute(line).fetchall(), flush=True)
+"""
+
+
+@pytest.fixture
+def project(tmp_path):
+    """Published with 40 club games, and now with 50 in the file."""
+    run_cleanly(project := two_leagues(tmp_path / "it's here"))
+    (project.folder / "club.csv").write_text(results(games=50))
+    return project
+
+
+@contextmanager
+def client(project, mode):
+    """Someone's open connection, in a process that ends by crashing."""
+    arguments = [sys.executable, "-c", CLIENT, project.published, mode]
+    with subprocess.Popen(arguments, stdin=-1, stdout=-1, text=True) as process:
+
+        def ask(sql):
+            print(" ".join(sql.split()), file=process.stdin, flush=True)
+            return process.stdout.readline().strip()
+
+        try:
+            assert ask("select 1") == "[(1,)]"
+            yield ask
+        finally:
+            process.kill()
+
+
+def start_run(project, *arguments, **options):
+    command = [sys.executable, "-m", "headtohead", "-C", project.folder, "run", *arguments]
+    return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options)
+
+
+def club_games(project):
+    return query(project, "select count(*) from core.games where league = 'club'")[0][0]
+
+
+def crash_leaving_a_log(project):
+    with client(project, "write") as ask:
+        ask(OWN_THINGS)
+    assert Path(f"{project.published}.wal").exists()
+
+
+def test_an_open_reader_keeps_the_old_warehouse_and_fails_no_run(project):
+    counts = """select count(*), (select sum(games)::int // 2 from marts.fits where league = 'club')
+        from core.games where league = 'club'"""
+    with client(project, "read") as ask:
+        run_cleanly(project)
+        assert ask(counts) == "[(40, 40)]"
+    assert query(project, counts) == [(50, 50)]
+
+
+def test_users_own_objects_survive(project):
+    write_to(project, OWN_THINGS)
+    run_cleanly(project)
+    assert query(project, OWN_QUERY) == [("kept", 100, 7)]
+
+
+def test_they_survive_a_crashed_client_even_with_a_reader_open(project):
+    crash_leaving_a_log(project)
+    with client(project, "read"):
+        run_cleanly(project)
+    assert not Path(f"{project.published}.wal").exists()
+    assert query(project, OWN_QUERY) == [("kept", 100, 7)]
+
+
+def test_they_survive_a_kill_between_moving_the_log_and_the_file(project):
+    crash_leaving_a_log(project)
+    die_at_the_swap = f"""
+import os, sys
+sys.addaudithook(lambda event, args: event == "os.rename" and args[1].endswith(".duckdb") and os._exit(9))
+from headtohead.settings.project import Project
+from headtohead.warehouse.refresh import Request, refresh
+list(refresh(Project.at({str(project.folder)!r}), Request()))
+"""  # noqa: E501
+    assert subprocess.run([sys.executable, "-c", die_at_the_swap]).returncode == 9
+    assert club_games(project) == 40
+    run_cleanly(project)
+    assert query(project, OWN_QUERY) == [("kept", 100, 7)]
+
+
+def test_a_writer_is_named_and_the_next_run_publishes(project, command, monkeypatch):
+    with client(project, "write") as ask:
+        ask(OWN_THINGS)
+        refused = command("-C", project.folder, "run")
+        assert refused.returncode == 75
+        assert "is open for writing in" in refused.stderr
+        ask("update mine set note = 'later'")
+    monkeypatch.setattr("headtohead.warehouse.watching.SETTLE_SECONDS", 0)
+    assert "club" in leagues_wanting_a_run(project)
+    run_cleanly(project)
+    assert query(project, OWN_QUERY) == [("later", 100, 7)]
+    assert leagues_wanting_a_run(project) == []
+
+
+def test_two_runs_at_once_both_succeed_quietly(project):
+    runs = [start_run(project, "--force") for _ in range(2)]
+    assert [(run.communicate()[1], run.returncode) for run in runs] == [("", 0), ("", 0)]
+    assert query(project, "select count(distinct run_id) from meta.runs") == [(3,)]
+    with open_instance(project) as instance:
+        assert [run.is_success for run in instance.get_runs()] == [True, True]
+
+
+@pytest.mark.parametrize("room", [0.5, 1.02])
+def test_with_no_room_to_write_the_last_warehouse_stays_whole(project, room):
+    before = project.published.read_bytes()
+    limit = (int(len(before) * room),) * 2
+    run = start_run(project, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
+    message = run.communicate()[1]
+    assert run.returncode == 1
+    assert "too large" in message
+    assert "Traceback" not in message
+    assert project.published.read_bytes() == before
+    assert not list(project.private.glob("*.duckdb*"))
+    run_cleanly(project)
+    assert club_games(project) == 50
+
+
+@pytest.mark.parametrize("kills", [4, pytest.param(100, marks=pytest.mark.slow)])
+def test_kills_at_random_moments_lose_nothing(project, kills, tmp_path):
+    def edit(folder, version):
+        (folder / "club.csv").write_text(results(seed=version))
+        (folder / "logs/gl2024.txt").write_text(log(2024, seed=version))
+
+    whole = []
+    for version in (1, 2):
+        edit(shutil.copytree(project.folder, tmp_path / str(version)), version)
+        run_cleanly(finished := Project.at(tmp_path / str(version)))
+        whole.append(tables(finished))
+    crash_leaving_a_log(project)
+    edit(project.folder, 1)
+    began = time.monotonic()
+    assert start_run(project).communicate()[1] == ""
+    duration, chance = time.monotonic() - began, random.Random(0)
+
+    for kill in range(kills):
+        edit(project.folder, 2 if tables(project) == whole[0] else 1)
+        with start_run(project, start_new_session=True) as run:
+            time.sleep(chance.uniform(0, duration))
+            subprocess.run(["kill", "-9", "--", f"-{run.pid}" if kill % 2 else str(run.pid)])
+        assert tables(project) in whole
+        assert query(project, OWN_QUERY) == [("kept", 80, 7)]
+
+    last = start_run(project, "--force")
+    assert (last.communicate()[1], last.returncode) == ("", 0)
+    assert not list(project.private.glob("*.duckdb*"))
+    with open_instance(project) as instance:
+        assert live_runs(instance) == 0
+        assert all(run.is_finished for run in instance.get_runs())
+
+
+def test_the_file_says_what_it_is_and_where_it_came_from(project):
+    run_cleanly(project)
+    assert query(
+        project, "select tags['storage_version'] from duckdb_databases() where path is not null"
+    ) == [("v1.0.0+",)]
+    assert query(project, "from meta.format") == [(1,)]
+    checksum = hashlib.sha256((project.folder / "club.csv").read_bytes()).hexdigest()
+    sources = "select source_file, sha256 from meta.sources join meta.runs using (league, run_id)"
+    assert query(project, f"{sources} where league = 'club'") == [("club.csv", checksum)]
+
+
+def test_a_later_format_or_another_file_is_left_alone(project):
+    write_to(project, "update meta.format set version = 99")
+    with pytest.raises(HeadToHeadError, match="has format 99"):
+        run_cleanly(project)
+    project.published.write_text("someone's notes")
+    with pytest.raises(HeadToHeadError, match="left as it is"):
+        run_cleanly(project)
+    assert project.published.read_text() == "someone's notes"
+
+
+def test_a_warehouse_with_other_columns_is_carried_over(project):
+    write_to(project, "alter table core.teams drop listed_as; alter table core.teams add was int")
+    run_cleanly(project, "club")
+    assert query(project, "select count(*) from core.teams where league = 'ball'") == [(8,)]
