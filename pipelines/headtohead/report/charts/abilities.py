@@ -145,7 +145,7 @@ class _Rows:
         return Axis.around([0, *ends], start, left + self.width - _VALUE_WIDTH, 0.02)
 
     def _draw_grid(self, axis: Axis, top: float, bottom: float, *, long: bool) -> None:
-        apart = 36 if axis.end - axis.start > 200 else 27
+        apart = min(max((axis.end - axis.start) / 7, 27), 48)
         ticks = axis.odds_ticks(apart) if self.scale == "odds" else axis.ticks(number_label, apart)
         for value, label in ticks:
             x = axis(value)
