@@ -70,3 +70,27 @@ def aligned(fitted, column):
 
 def by_term(fitted, column="estimate"):
     return dict(zip(fitted.coefficients["term"], fitted.coefficients[column], strict=True))
+
+
+def large_schedule(rng, shape, teams, games):
+    """Who meets whom, in the ways that large data sets are put together."""
+    first, second = schedule(rng, teams, games)
+    if shape == "popular":  # a few items get most of the comparisons
+        appeal = 1 / np.arange(1, teams + 1) ** 0.9
+        first, second = rng.choice(teams, (2, games), p=appeal / appeal.sum())
+    if shape == "ladder":  # only near neighbours meet
+        second = (first + rng.integers(1, 30, games)) % teams
+    if shape in ("leagues", "divisions", "islands"):
+        size, mixing = {"leagues": (25, 0.01), "divisions": (10, 0.1), "islands": (4, 0)}[shape]
+        inside = first // size * size + (first + rng.integers(1, size, games)) % size
+        second = np.where(rng.random(games) < mixing, second, inside)
+    return first[first != second], second[first != second]
+
+
+def large_season(shape, teams, games, sd=0.5, at_home=False, nu=0.0, seed=0):
+    rng = np.random.default_rng(seed)
+    ability = rng.normal(0, sd, teams)
+    first, second = large_schedule(rng, shape, teams, games)
+    log_odds = ability[first] - ability[second] + 0.3 * at_home
+    sides = "venues" if at_home else "unordered"
+    return play(rng, teams, first, second, log_odds, nu, at_home, sides=sides)

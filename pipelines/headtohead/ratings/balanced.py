@@ -56,5 +56,9 @@ def _against_histogram(
     scores = score((grid[:, None] - opponents).ravel(), noise).reshape(len(grid), _BINS)
     curve = scores @ [len(each) for each in bins]
     own = None if variances is None else np.sqrt(variances)
-    totals: Floats = average(lambda at: (np.interp(at, grid, curve),), abilities, own)[0]
+
+    def along_curve(at: Floats) -> tuple[Floats]:
+        return (np.interp(at, grid, curve),)
+
+    totals: Floats = average(along_curve, abilities, own)[0]
     return totals

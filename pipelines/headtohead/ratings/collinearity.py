@@ -43,7 +43,7 @@ def _require_independent(gram: Floats, labels: Sequence[str]) -> None:
             )
     values, vectors = np.linalg.eigh(gram / np.outer(sizes, sizes))
     if values[0] < 1e-11:
-        involved = [labels[at] for at in np.flatnonzero(np.abs(vectors[:, 0]) > 1e-4)]
+        involved = [labels[at] for at in np.flatnonzero(np.abs(vectors[:, 0]) > 1e-4).tolist()]
         raise ModelError(
             f"The terms {listing(involved)} are collinear: in these games each can be worked out "
             "from the rest, so their effects cannot be told apart. Leave one of them out."

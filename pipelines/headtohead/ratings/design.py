@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+from scipy.sparse import csr_array
 
 from headtohead.ratings.comparisons import Floats, Ints
+
+_MANY_ROWS = 10_000
 
 
 class Entry(NamedTuple):
@@ -19,7 +22,7 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Design:
-    """Plain arrays, because scipy.sparse's overhead is most of the cost of a season's fit."""
+    """Plain arrays: short of many rows, scipy.sparse's overhead would be most of a fit's cost."""
 
     entries: tuple[Entry, ...]
     width: int
@@ -32,20 +35,23 @@ class Design:
         return len(self.entries[0].parameter)
 
     def times(self, parameters: Floats) -> Floats:
+        if len(self) > _MANY_ROWS:
+            return np.asarray(self.sparse @ parameters)
         total = np.zeros(len(self))
         for parameter, value in self.entries:
             total += value * parameters.take(parameter)
         return total
 
     def transposed_times(self, by_row: Floats) -> Floats:
+        if len(self) > _MANY_ROWS:
+            return np.asarray(self.sparse.T @ by_row)
         total = np.zeros(self.width)
         for parameter, value in self.entries:
             total += np.bincount(parameter, value * by_row, self.width)
         return total
 
     def gram_diagonal(self, weights: Floats) -> Floats:
-        squared = tuple(Entry(parameter, value**2) for parameter, value in self.entries)
-        return Design(squared, self.width).transposed_times(weights)
+        return np.asarray(self._squared.T @ weights)
 
     def gram(self, weights: Floats) -> Floats:
         """X' diag(weights) X, dense."""
@@ -68,15 +74,19 @@ class Design:
             matrix[rows, parameter] += value
         return matrix
 
-    def sparse(self) -> sparse.csr_array:
+    @cached_property
+    def sparse(self) -> csr_array:
         shape = len(self), len(self.entries)
         parameters, values = np.empty(shape, np.int32), np.empty(shape)
         for place, entry in enumerate(self.entries):
             parameters[:, place], values[:, place] = entry
         starts = np.arange(0, values.size + 1, shape[1], dtype=np.int32)
-        return sparse.csr_array(
-            (values.ravel(), parameters.ravel(), starts), (shape[0], self.width)
-        )
+        return csr_array((values.ravel(), parameters.ravel(), starts), (shape[0], self.width))
+
+    @cached_property
+    def _squared(self) -> csr_array:
+        rows = self.sparse
+        return csr_array((rows.data**2, rows.indices, rows.indptr), rows.shape)
 
     def _pairs(self) -> Iterator[tuple[Ints, Ints, Floats | float]]:
         """Each pair of entries once, with its share of half of a row's square."""

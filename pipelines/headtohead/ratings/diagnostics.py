@@ -72,7 +72,7 @@ def judges(model: Model, mean: Floats) -> Table | None:
 
     def ratio(part: Floats, whole: Floats) -> Floats:
         above, below = np.bincount(judge, part), np.bincount(judge, whole)
-        return np.divide(above, below, out=np.full(len(names), np.nan), where=below > 0)
+        return above / np.where(below > 0, below, np.nan)
 
     margin = games.first_wins - games.second_wins
     table: Table = {

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from headtohead.ratings.comparisons import Comparisons, Floats, Ints
+from headtohead.ratings.covariates import folded
 from headtohead.ratings.gaussian import Centring, Covariance
 from headtohead.ratings.graph import Links
 from headtohead.ratings.matchups import count_results, pool
@@ -41,12 +42,34 @@ class Model:
         return wins + ties + losses
 
     @cached_property
+    def played_by_team(self) -> Floats:
+        return self.matchups.by_team(self.played, self.played)
+
+    @cached_property
     def links(self) -> Links:
         return Links.of(self.matchups, self.problem.results)
 
     def scale(self, one_scale: bool) -> Ints:
         """For each team, the set of teams that it can be compared with."""
         return np.zeros(len(self.terms.teams), np.intp) if one_scale else self.links.component
+
+    @cached_property
+    def reference(self) -> int | None:
+        """The position of the team that the options name, if it is here."""
+        wanted, teams = self.options.reference, self.terms.teams.tolist()
+        if wanted is None:
+            return None
+        if wanted in teams:
+            return int(teams.index(wanted))
+        return next((at for at, team in enumerate(teams) if folded(team) == folded(wanted)), None)
+
+    def references(self, one_scale: bool) -> Ints:
+        """For each team, the one at zero: the chosen team on its scale, or else the first by id."""
+        scale = self.scale(one_scale)
+        references = np.unique(scale, return_index=True)[1]
+        if self.reference is not None:
+            references[scale[self.reference]] = self.reference
+        return references[scale]
 
     def centring(self, one_scale: bool) -> Centring:
         return Centring.of(self.terms.relative, self.scale(one_scale), self.terms.width)

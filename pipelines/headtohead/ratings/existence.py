@@ -40,7 +40,7 @@ def diverged(model: Model, position: int) -> NoMaximumError:
 
 
 def require_games(model: Model) -> None:
-    idle = model.matchups.by_team(model.played, model.played) == 0
+    idle = model.played_by_team == 0
     if idle.any():
         raise NoMaximumError(f"no game that counts involves {listing(model.terms.teams[idle])}")
 

@@ -28,7 +28,7 @@ def fit_glm(problem: Problem, free: Flags, start: Floats) -> tuple[Floats, Float
     played = wins + losses > 0
     counts, design = np.column_stack([wins, losses]), problem.design.dense()[:, free]
     glm = GLM(counts[played], design[played], Binomial(), hasconst=False)
-    fitted = glm.fit(start[free], method="newton", tol=1e-6, skip_hessian=True)
+    fitted = glm.fit(start[free], method="newton", tol=1e-5, skip_hessian=True)
     estimates, covariance = np.zeros(len(free)), np.zeros((len(free), len(free)))
     estimates[free], covariance[np.ix_(free, free)] = fitted.params, fitted.normalized_cov_params
     return estimates, covariance

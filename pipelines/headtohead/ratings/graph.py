@@ -19,10 +19,19 @@ class Links:
     @classmethod
     def of(cls, games: Comparisons, results: Results) -> "Links":
         teams = len(games.teams)
-        won, lost = results.wins + results.ties > 0, results.losses + results.ties > 0
-        winner = np.concatenate([games.first[won], games.second[lost]])
-        loser = np.concatenate([games.second[won], games.first[lost]])
+
+        def victories(rows: slice | Ints) -> tuple[Ints, Ints]:
+            first, second, ties = games.first[rows], games.second[rows], results.ties[rows]
+            won, lost = results.wins[rows] + ties > 0, results.losses[rows] + ties > 0
+            return np.append(first[won], second[lost]), np.append(second[won], first[lost])
+
+        # A sample of many games links nearly everyone, and few of the rest then need a look.
+        stride = len(games.first) // (16 * teams + 1000) + 1
+        winner, loser = victories(slice(None, None, stride))
         group = connected(winner, loser, teams, strongly=True)
+        if stride > 1 and group.any():
+            winner, loser = victories(np.flatnonzero(group[games.first] != group[games.second]))
+            group = connected(group[winner], group[loser], group.max() + 1, strongly=True)[group]
         if not group.any():
             return cls(group, np.zeros(teams, bool), np.zeros(teams, bool))
         across = group[winner] != group[loser]
@@ -33,7 +42,10 @@ class Links:
 
 
 def connected(one: Ints, other: Ints, size: int, strongly: bool = False) -> Ints:
-    edges = sparse.csr_array((np.ones(len(one)), (one, other)), (size, size))
+    ends = np.sort(one.astype(np.int64) << 32 | other)  # quicker than scipy's own conversion
+    ends = ends[np.diff(ends, prepend=-1) != 0]
+    starts = np.searchsorted(ends, np.arange(size + 1) << 32).astype(np.int32)
+    edges = sparse.csr_array((np.ones(len(ends)), ends.astype(np.int32), starts), (size, size))
     labels: Ints = connected_components(edges, connection="strong" if strongly else "weak")[1]
     return labels.astype(np.intp)
 

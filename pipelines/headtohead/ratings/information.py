@@ -71,13 +71,17 @@ class SparseInformation:
         What is shared more widely than that cancels between two teams that meet.
         """
         (first, _), (second, _), *others = design.entries
-        alone = 1 / self.diagonal
-        squared = self.weights**2
-        lost = np.bincount(first, squared * alone.take(second), len(alone))
-        lost += np.bincount(second, squared * alone.take(first), len(alone))
-        own = alone * (1 + lost * alone)
+        weights, alone = self.weights, 1 / self.diagonal
+        own, squared = alone, weights**2
+        for _ in range(2):  # an uncertain opponent tells us less
+            lost = np.bincount(first, squared * own.take(second), len(own))
+            lost += np.bincount(second, squared * own.take(first), len(own))
+            own = alone * (1 + np.minimum(lost * alone, 1))
+            if (own < 1.02 * alone).mean() > 0.9:
+                break
         one, other = own.take(first), own.take(second)
-        total = (one + other) / (1 + 2 * self.weights * one * other / (one + other))
+        total = one + other
+        total /= 1 + 2 * weights * one * other / total
         for parameter, value in others:
             total += value**2 * alone.take(parameter)
         return total

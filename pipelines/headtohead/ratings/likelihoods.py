@@ -34,7 +34,8 @@ class Likelihood(Protocol):
 
 
 def logistic(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(np.minimum(-log_odds, 700)))
+    chance: Floats = 1 / (1 + np.exp(np.minimum(-log_odds, 700)))
+    return chance
 
 
 class Binomial:

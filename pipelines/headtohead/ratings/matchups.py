@@ -1,10 +1,8 @@
 """Like rows pooled into one, and their ties counted as the model asks."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from headtohead.ratings.comparisons import Comparisons, Ints
 from headtohead.ratings.covariates import factorize, is_numeric
@@ -51,7 +49,7 @@ def groups(key: Ints) -> tuple[Ints, Ints]:
         return example[present], (np.cumsum(present) - 1)[key]
     bits = rows.bit_length()
     if span.bit_length() + bits < 63:  # sorting values is several times quicker than argsort
-        packed = key << bits | np.arange(rows)
+        packed: Ints = key << bits | np.arange(rows)
         packed.sort()
         order, ordered = packed & ((1 << bits) - 1), packed >> bits
     else:
@@ -60,7 +58,7 @@ def groups(key: Ints) -> tuple[Ints, Ints]:
     starts = np.ones(rows, bool)
     starts[1:] = ordered[1:] != ordered[:-1]
     group = np.empty(rows, np.intp)
-    group[order] = np.cumsum(starts) - 1
+    group[order] = np.cumsum(starts.astype(np.intp)) - 1
     return order[starts], group
 
 
@@ -80,15 +78,13 @@ def count_results(games: Comparisons, options: ModelOptions) -> Results:
 def _lower_id_first(games: Comparisons, signed: tuple[str, ...]) -> Comparisons:
     swap = games.first > games.second
 
-    def either(kept: NDArray[Any], swapped: NDArray[Any]) -> NDArray[Any]:
-        return np.where(swap, swapped, kept)
-
-    turned = {name: games.columns[name] * np.where(swap, -1.0, 1.0) for name in signed}
+    moved = swap * (games.second_wins - games.first_wins)  # several times quicker than np.where
+    turned = {name: games.columns[name] * (1.0 - 2 * swap) for name in signed}
     return replace(
         games,
         first=np.minimum(games.first, games.second),
         second=np.maximum(games.first, games.second),
-        first_wins=either(games.first_wins, games.second_wins),
-        second_wins=either(games.second_wins, games.first_wins),
+        first_wins=games.first_wins + moved,
+        second_wins=games.second_wins - moved,
         columns=games.columns | turned,
     )

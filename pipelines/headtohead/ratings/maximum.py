@@ -7,7 +7,7 @@ import numpy as np
 
 from headtohead.errors import ModelError
 from headtohead.ratings import glm
-from headtohead.ratings.comparisons import Flags, Floats
+from headtohead.ratings.comparisons import Flags, Floats, Ints
 from headtohead.ratings.estimate import Estimate, Model
 from headtohead.ratings.existence import (
     diverged,
@@ -30,8 +30,11 @@ def fit_maximum(model: Model, with_glm: bool) -> Estimate:
         require_wins_and_losses(model)
     unpooled = _Unpooled.of(model, DENSE_LIMIT)
     problem = unpooled.problem
+    with_glm = with_glm and glm.suits(problem)
+    # The last step is taken too, so only an exact covariance needs it to be tiny.
+    tolerance = 1e-7 if unpooled.dense and not with_glm else 1e-3
     try:
-        solution = maximise(problem, unpooled.precision, np.zeros(problem.design.width))
+        solution = maximise(problem, unpooled.precision, unpooled.start(), tolerance=tolerance)
     except SingularError as error:
         unpooled.require_identified()
         raise diverged(model, error.position + unpooled.skipped) from None
@@ -41,7 +44,7 @@ def fit_maximum(model: Model, with_glm: bool) -> Estimate:
         unpooled.require_identified()
         shared = np.abs(solution.mean / problem.unit)[len(model.terms.teams) - unpooled.skipped :]
         raise diverged(model, len(model.terms.teams) + int(shared.argmax()) if shared.size else 0)
-    if with_glm and glm.suits(problem):
+    if with_glm:
         return unpooled.estimate("mle", *glm.fit_glm(problem, ~unpooled.pinned, solution.mean))
     if isinstance(solution.information, DenseInformation):
         return unpooled.estimate("mle", solution.mean, solution.information.covariance)
@@ -100,11 +103,14 @@ class _Unpooled:
         return bool(self.skipped) or not self.model.links.component.any()
 
     @cached_property
+    def _references(self) -> Ints:
+        return self.model.references(self.one_scale)
+
+    @cached_property
     def pinned(self) -> Flags:
         """Only differences matter, so one team on each scale is held at zero."""
-        firsts = np.unique(self.model.scale(self.one_scale), return_index=True)[1]
         pinned = np.zeros(self.model.terms.width, bool)
-        pinned[self.model.terms.relative[:, firsts]] = True
+        pinned[self.model.terms.relative[:, self._references]] = True
         return pinned[self.skipped :]
 
     @cached_property
@@ -112,6 +118,16 @@ class _Unpooled:
         """A prior on the pinned teams alone moves no difference. Iteration is quicker without."""
         strength = self.dense * self.model.played.sum() / len(self.model.terms.teams)
         return diagonal(self.pinned * strength / self.problem.unit**2, self.dense)
+
+    def start(self) -> Floats:
+        """Each team's record as log-odds, which saves a step or two."""
+        start = np.zeros(self.problem.design.width)
+        if not self.skipped:
+            teams, (wins, _, losses) = len(self._references), self.problem.results
+            lead = self.problem.design.transposed_times(wins - losses)[:teams]
+            record = 2 * np.arctanh(lead / (self.model.played_by_team + 2))
+            start[:teams] = record - record[self._references]
+        return start
 
     def require_identified(self) -> None:
         terms, unit = self.model.terms, self.problem.unit

@@ -13,7 +13,6 @@ from headtohead.ratings.likelihoods import BINOMIAL
 from headtohead.ratings.maximum import fit_firth, fit_maximum
 from headtohead.ratings.posterior import fit_posterior
 from headtohead.ratings.priors import ExponentialSd, prior_for
-from headtohead.ratings.tables import reference_position
 from headtohead.ratings.terms import Terms
 from headtohead.settings.model import ModelOptions
 
@@ -51,7 +50,7 @@ def _require_sense(model: Model) -> None:
             else "There are no played games to fit."
         )
     reference = model.options.reference
-    if reference is not None and reference_position(model) is None:
+    if reference is not None and model.reference is None:
         hint = suggestion(reference, model.terms.teams)
         raise ModelError(f'The reference "{reference}" is not one of the teams.{hint}')
     require_informative_covariates(model)

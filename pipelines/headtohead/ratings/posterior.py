@@ -13,7 +13,7 @@ from headtohead.ratings.gaussian import Covariance, DenseCovariance
 from headtohead.ratings.information import DenseInformation, SparseInformation
 from headtohead.ratings.large.covariance import large_covariance
 from headtohead.ratings.priors import Pooling, Prior
-from headtohead.ratings.solver import Matrix, Problem, Solution, maximise
+from headtohead.ratings.solver import HUGE, Matrix, Problem, Solution, maximise
 
 _NEGLIGIBLE = 6.0  # the grid ends where the log density has fallen this far
 _TOLERANCE = 1e-3  # of the last step, which is still taken, so the error is far smaller
@@ -23,7 +23,7 @@ def fit_posterior(model: Model, prior: Prior, method: str) -> Estimate:
     problem, centring = model.problem, model.centring(one_scale=True)
     log_sds, widths, solution = _most_likely_sds(problem, prior)
     if isinstance(solution.information, DenseInformation):
-        grid = _Grid(problem, prior, log_sds, np.minimum(widths, 0.7))
+        grid = _Grid(problem, prior, log_sds, np.minimum(1.3 * widths, 0.7))
         mean, matrix, spreads, converged = grid.integrate(solution)
         covariance: Callable[[], Covariance] = partial(DenseCovariance.centred, matrix, centring)
     else:  # so many teams leave too little doubt about the sds to need a grid
@@ -31,7 +31,14 @@ def fit_posterior(model: Model, prior: Prior, method: str) -> Estimate:
         solution = maximise(problem, prior.precision(log_sds), mean, sd, 3 * _TOLERANCE, 200)
         assert isinstance(solution.information, SparseInformation)
         mean, converged = solution.mean, solution.converged
-        covariance = partial(large_covariance, model, solution.information, True)
+        shifts = [  # how the mean moves when an sd is off by its own posterior sd
+            2
+            * width
+            * solution.information.solve(pooling.structure @ mean, 0.05)
+            / np.exp(2 * log_sd)
+            for pooling, log_sd, width in zip(prior.poolings, log_sds, widths, strict=True)
+        ]
+        covariance = partial(large_covariance, model, solution.information, True, shifts)
         spreads = [
             Spread(*np.exp(log_sd + width * np.array([0, -1.96, 1.96])).tolist())
             for log_sd, width in zip(log_sds, widths, strict=True)
@@ -52,14 +59,21 @@ def _most_likely_sds(problem: Problem, prior: Prior) -> tuple[Floats, Floats, So
     """The log sds near their mode, by Fisher scoring, with their posterior widths."""
     log_sds, widths = np.full(len(prior.poolings), -0.5), np.ones(len(prior.poolings))
     mean, sd = np.zeros(problem.design.width), np.zeros(len(problem.design))
-    for _ in range(50):
-        solution = maximise(problem, prior.precision(log_sds), mean, sd, 0.03, 200)
+    slopes: Floats | None = None
+    inner = 1 if len(problem.design) > HUGE else 200  # Newton steps between updates of the sds
+    for _ in range(100):
+        solution = maximise(problem, prior.precision(log_sds), mean, sd, 0.02, inner, slopes)
         assert solution.sd is not None
-        mean, sd, steps = solution.mean, solution.sd, np.zeros_like(log_sds)
+        mean, sd, slopes = solution.mean, solution.sd, solution.slopes
+        steps = np.zeros_like(log_sds)
         for place, pooling in enumerate(prior.poolings):
             slope, information = _score(pooling, log_sds[place], solution)
             steps[place], widths[place] = np.clip(slope / information, -1, 1), information**-0.5
-        if (np.abs(steps) < np.clip(widths / 2, 0.005, 0.5)).all():
+        # A grid needs only to start near the mode, but a large fit stays where this leaves it.
+        near = np.minimum(widths / 2, 0.5)
+        if isinstance(solution.information, SparseInformation):
+            near = np.maximum(widths / 30, 0.002)
+        if (np.abs(steps) < near).all() and (solution.converged or inner > 1):
             break
         log_sds = log_sds + steps
     return log_sds, widths, solution
@@ -82,7 +96,7 @@ def _score(pooling: Pooling, log_sd: float, solution: Solution) -> tuple[float, 
 def _probed_traces(precision: Matrix, positions: Ints, information: SparseInformation) -> Floats:
     """Hutchinson's estimates of the traces of precision x covariance and of its square."""
     traces, probe = [], np.zeros(len(information.diagonal))
-    count = max(1, min(30_000 // len(positions), 300_000 // (len(information.weights) + 1)))
+    count = max(1, min(100_000 // len(positions), HUGE // (len(information.weights) + 1)))
     for signs in np.random.default_rng(0).choice([-1.0, 1.0], (count, len(positions))):
         probe[positions] = signs
         shrunk = (precision @ information.solve(probe, 0.01))[positions]

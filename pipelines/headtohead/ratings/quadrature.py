@@ -17,20 +17,29 @@ def _rule(nodes: int) -> tuple[Floats, Floats]:
 
 
 def average(
-    function: Callable[..., Sequence[Floats]], mean: Floats, sd: Floats | None, *columns: Floats
+    function: Callable[..., Sequence[Floats]],
+    mean: Floats,
+    sd: Floats | None,
+    *columns: Floats,
+    rough: bool = False,
 ) -> Floats:
-    """Average each output of `function(x, *columns)` over x ~ normal(mean, sd), row by row."""
-    nodes = 1 if sd is None else _nodes_for(float(sd.max(initial=0)))
+    """Average each output of `function(x, *columns)` over x ~ normal(mean, sd), row by row.
+
+    `rough` suits the number of nodes to the typical row, and not to the least certain.
+    """
+    nodes = 1
+    if sd is not None:
+        nodes = _nodes_for(float(sd.mean() / 2 if rough else sd.max(initial=0)))
     points, weights = _rule(nodes)
-    averages = np.empty(0)
+    averages: Floats = np.empty((0, 0))
     for start in range(0, max(len(mean), 1), _BLOCK // nodes):
         rows = slice(start, start + _BLOCK // nodes)
         at = mean[rows] if sd is None else mean[rows] + points * sd[rows]
         outputs = function(at, *(column[rows] for column in columns))
         if start == 0:
             averages = np.empty((len(outputs), len(mean)))
-        for into, output in zip(averages, outputs, strict=True):
-            into[rows] = output if sd is None else weights @ output
+        for place, output in enumerate(outputs):
+            averages[place, rows] = output if sd is None else weights @ output
     return averages
 
 

@@ -25,6 +25,6 @@ def quasi_variances(covariance: Floats) -> Floats:
         while np.partition(quasi + step, 1)[:2].sum() <= 0:
             step /= 2
         quasi = quasi + step
-        if np.abs(step).max() < 1e-5 * quasi.mean():
+        if np.abs(step).max() < 1e-4 * own.min():
             break
     return np.maximum(quasi, 0)

@@ -1,7 +1,7 @@
 """Newton's method for a likelihood times a normal prior. Every model is fitted by it."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -13,7 +13,8 @@ from headtohead.ratings.likelihoods import BINOMIAL, Likelihood, Results
 from headtohead.ratings.quadrature import average
 
 DENSE_LIMIT = 1000  # parameters; past it the solver iterates and standard errors are approximate
-Matrix = Floats | sparse.csr_array
+HUGE = 300_000  # matchups; past it every pass over them is worth saving
+Matrix: TypeAlias = Floats | sparse.csr_array
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,8 @@ class Problem:
         def of_rows(log_odds: Floats, *results: Floats) -> tuple[Floats, ...]:
             return self.likelihood.slopes(log_odds, parameters[-1], *results)
 
-        return average(of_rows, self.design.times(parameters), sd, *self.results)
+        log_odds = self.design.times(parameters)
+        return average(of_rows, log_odds, sd, *self.results, rough=len(log_odds) > HUGE)
 
     def gradient(self, slopes: Floats) -> Floats:
         gradient = self.design.transposed_times(slopes[1])
@@ -48,11 +50,7 @@ class Problem:
         if isinstance(precision, np.ndarray):
             return DenseInformation(self.design.gram(weights) + precision)
         diagonal = self.design.gram_diagonal(weights) + precision.diagonal()
-        return SparseInformation(self._rows, weights, precision, diagonal)
-
-    @cached_property
-    def _rows(self) -> sparse.csr_array:
-        return self.design.sparse()
+        return SparseInformation(self.design.sparse, weights, precision, diagonal)
 
 
 @dataclass(frozen=True)
@@ -62,6 +60,7 @@ class Solution:
     value: float  # the log-likelihood plus the prior's exponent
     converged: bool
     sd: Floats | None = None  # of each row's log-odds, in a variational fit
+    slopes: Floats | None = None  # at `mean`, so that unfinished work can be taken up again
 
 
 def maximise(
@@ -71,6 +70,7 @@ def maximise(
     sd: Floats | None = None,
     tolerance: float = 1e-7,
     iterations: int = 30,
+    slopes: Floats | None = None,
 ) -> Solution:
     """Find the mode or, given a first guess at `sd`, the normal nearest to the posterior.
 
@@ -78,16 +78,16 @@ def maximise(
     Where there is no maximum the steps never shrink, so the solution has not `converged`.
     """
 
-    def evaluate(parameters: Floats) -> tuple[Floats, float]:
-        slopes = problem.slopes(parameters, sd)
-        return slopes, float(slopes[0].sum() - parameters @ (precision @ parameters) / 2)
+    def evaluate(at: Floats, known: Floats | None = None) -> tuple[Floats, float, Floats]:
+        slopes = problem.slopes(at, sd) if known is None else known
+        pull = precision @ at
+        return slopes, float(slopes[0].sum() - at @ pull / 2), problem.gradient(slopes) - pull
 
     mean, change, damping = start, np.inf, 1.0
-    slopes, value = evaluate(mean)
+    slopes, value, gradient = evaluate(mean, slopes)
     for _ in range(iterations):
         information = problem.information(slopes, precision)
-        gradient = problem.gradient(slopes) - precision @ mean
-        step = information.solve(gradient, float(np.clip(change / 10, 1e-3, 0.03)))
+        step = information.solve(gradient, float(np.clip(change / 30, 1e-3, 0.01)))
         previous, change = change, float(np.abs(step / problem.unit).max())
         if sd is not None:
             widening = np.sqrt(information.variances(problem.design)) - sd
@@ -95,17 +95,16 @@ def maximise(
             damping = max(damping * 0.7, 0.2) if change > previous else damping
         if change < tolerance:
             return Solution(mean + step, information, value, True, sd)
+        floor: float | None = value
         if sd is not None:
-            sd = sd + damping * widening
-        floor = value if sd is None else None
+            sd, floor = sd + damping * widening, None  # `value` belongs to the old sd
+        climb = gradient @ step
         for _ in range(30):
-            slopes, value = evaluate(mean + step)
-            # A step that ends still climbing cannot have gone down, and needs no comparison.
-            if floor is None:
-                slope = (problem.gradient(slopes) - precision @ (mean + step)) @ step
-                floor = -np.inf if slope > -0.5 * gradient @ step else evaluate(mean)[1]
+            slopes, value, gradient = evaluate(mean + step)
+            if floor is None:  # worth a pass over the games only if the step overshot by much
+                floor = -np.inf if gradient @ step > -climb / 2 else evaluate(mean)[1]
             if value >= floor - 1e-11 * abs(floor):
                 break
             step = step / 2
         mean = mean + step
-    return Solution(mean, information, value, False, sd)
+    return Solution(mean, information, value, False, sd, slopes)

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from headtohead.ratings.comparisons import Floats, Ints, Table
-from headtohead.ratings.covariates import folded
 from headtohead.ratings.design import Design, Entry
 from headtohead.ratings.diagnostics import as_counts, deviances, reliability
 from headtohead.ratings.draws import Draws
@@ -82,7 +81,7 @@ def coefficients(model: Model, estimate: Estimate, covariance: Covariance | None
     terms = model.terms
     own = np.arange(terms.width)
     other, sign = own.copy(), np.zeros(terms.width)
-    other[terms.relative] = terms.relative[:, _references(model, estimate)]
+    other[terms.relative] = terms.relative[:, model.references(estimate.one_scale)]
     sign[terms.relative] = -1
     other[terms.blocks["team_homes"]] = terms.blocks["home"].start
     sign[terms.blocks["team_homes"]] = 1
@@ -93,24 +92,6 @@ def coefficients(model: Model, estimate: Estimate, covariance: Covariance | None
         "estimate": design.times(estimate.mean),
         "se": np.sqrt(covariance.of(design)) if covariance else np.full(len(design), np.nan),
     }
-
-
-def reference_position(model: Model) -> int | None:
-    wanted, teams = model.options.reference, model.terms.teams.tolist()
-    if wanted is None:
-        return None
-    if wanted in teams:
-        return int(teams.index(wanted))
-    return next((at for at, team in enumerate(teams) if folded(team) == folded(wanted)), None)
-
-
-def _references(model: Model, estimate: Estimate) -> Ints:
-    """For each team, the one at zero: the chosen team on its scale, the first by id on others."""
-    scale, chosen = model.scale(estimate.one_scale), reference_position(model)
-    references = np.unique(scale, return_index=True)[1]
-    if chosen is not None:
-        references[scale[chosen]] = chosen
-    return references[scale]
 
 
 def _quasi_se(covariance: Covariance, scale: Ints) -> Floats:
@@ -127,4 +108,4 @@ def _rank_draws(model: Model, estimate: Estimate, covariance: Covariance) -> Flo
     pairs = 500 if estimate.free_parameters else 2000
     pairs = max(min(pairs, 1_000_000 // teams), 100)
     noise = covariance.noise(pairs, np.random.default_rng(model.options.seed))[:, :teams]
-    return estimate.mean[:teams] + np.concatenate([noise, -noise])
+    return np.concatenate([estimate.mean[:teams] + noise, estimate.mean[:teams] - noise])

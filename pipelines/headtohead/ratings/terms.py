@@ -76,7 +76,7 @@ class Terms:
     def models_ties(self) -> bool:
         return self.likelihood is not BINOMIAL
 
-    @property
+    @cached_property
     def relative(self) -> Ints:
         """A row for each set of per-team parameters of which only differences matter."""
         return self.positions("abilities", "judge").reshape(-1, len(self.teams))
@@ -104,7 +104,8 @@ class Terms:
         by_judge = [sd or 1 for each in self.judge for sd in each.sds]
         spread[self.blocks["judge"]] = np.repeat(by_judge, len(self.teams))
         spread[self.blocks["tie"]] = 1 / LOG_TIE_PRIOR_SD
-        return np.divide(1, spread, out=np.full(self.width, np.inf), where=spread > 0)
+        sds: Floats = np.divide(1, spread, out=np.full(self.width, np.inf), where=spread > 0)
+        return sds
 
     def design(
         self, first: Ints, second: Ints, at_home: NDArray[Any], columns: Table | None = None

@@ -3,6 +3,7 @@
 Given the few parameters that all games share, such as the home effect, components are independent.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,26 +21,31 @@ from headtohead.ratings.large.network import Network
 _BUNDLE = 100  # small components are inverted together, about this many teams at a time
 
 
-def large_covariance(model: Model, information: SparseInformation, one_scale: bool) -> Covariance:
+def large_covariance(
+    model: Model, information: SparseInformation, one_scale: bool, shifts: Sequence[Floats] = ()
+) -> Covariance:
+    """`shifts` are further independent errors, each as its move in every parameter."""
     terms, component = model.terms, model.links.component
     by_team = terms.positions("abilities", "team_homes", "judge").reshape(-1, len(component))
     sizes = np.bincount(component)
     bundle = np.unique_inverse((np.cumsum(sizes) - sizes) // _BUNDLE)[1][component]
     within, prior = model.centring(one_scale=False).group, information.rest.diagonal()
-    parts = []
+    parts, references = [], model.references(one_scale)
     for teams, rows in zip(members(bundle), _rows_by(bundle, model), strict=True):
         positions = by_team[:, teams].ravel()
         root = _root(information, rows, positions)
-        network = Network(root, prior[positions], Centring.among(within[positions]))
+        reference = next(iter(np.flatnonzero(references[teams] == teams).tolist()), None)
+        network = Network(root, prior[positions], Centring.among(within[positions]), reference)
         parts.append((positions, network.covariance()))
     centring = model.centring(one_scale)
     shared = _shared(information, terms.positions("home", "game", "traits", "tie"), centring)
+    shared = FactorCovariance(np.column_stack([shared.root, *map(centring, shifts)]))
     # Under a prior, a component's level is as uncertain as the mean of so many unseen teams.
     level = np.divide(Centring(within).shares, prior, out=np.zeros_like(prior), where=prior > 0)
     return _Assembled(parts, shared, within, level, centring)
 
 
-def _rows_by(bundle: Ints, model: Model) -> list[Ints | None]:
+def _rows_by(bundle: Ints, model: Model) -> Sequence[Ints | None]:
     if not bundle.any():
         return [None]
     counted = np.flatnonzero(model.played)

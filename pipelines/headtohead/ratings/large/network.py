@@ -2,7 +2,7 @@
 
 For b ~ normal(0, H), x = H⁻¹b has the covariance that we want. Most of x is a guess g whose
 moments are known exactly: each team's own b / H[i, i], plus the fitted level of its cluster.
-Only the small remainder x − g is simulated, and the draws go on until its noise is negligible.
+Only the small remainder x − g is simulated, with as many draws as make its noise negligible.
 """
 
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from headtohead.ratings.gaussian import Centring, Covariance, DenseCovariance
 from headtohead.ratings.information import DenseInformation
 from headtohead.ratings.large.gradients import conjugate_gradients
 
-_NOISE = 0.003  # the sd allowed in the noisiest standard error, relative to that error
+_NOISE = 0.0035  # the sd allowed in the noisiest standard error, relative to that error
 _BATCH = 16
 _MOST_CLUSTERS = 4000
 _ALWAYS_EXACT, _MOST_EXACT = 1500, 12_000  # parameters
@@ -28,24 +28,29 @@ class Network:
     root: sparse.csr_array  # H = root' root + diag(prior)
     prior: Floats
     centring: Centring
+    reference: int | None  # coefficients are differences from it, which must be accurate too
 
     def covariance(self) -> Covariance:
         size = len(self.prior)
         if size <= _ALWAYS_EXACT:
             return self._exact()
-        generator = np.random.default_rng(0)
         levels = _Levels(self, self.centring.group + 1)
-        variances, needed, pilot, _ = levels.simulate(generator, _BATCH)
-        if needed <= _BATCH:
-            return _Approximate(levels, variances, _NOISE)
-        if needed > 4 * _BATCH:
-            levels = _Levels(self, self._clusters(pilot, variances))
-        _, needed, _, work = levels.simulate(generator, _BATCH)
-        if size <= _MOST_EXACT and needed * work > size**3 / 25:  # dense arithmetic is that quick
+        pilot = levels.simulate()
+        if sum(map(len, levels.plan())) > 4:
+            levels = _Levels(self, self._clusters(pilot, levels.variances))
+            levels.simulate()
+        if self.reference is not None:
+            levels.anchor(self.reference)
+        simulated, solved = levels.plan()
+        # Dense arithmetic runs about 25 times as fast as sparse.
+        if size <= _MOST_EXACT and (len(simulated) + len(solved)) * levels.work > size**3 / 25:
             return self._exact()
-        draws = max(min(needed, int(_MOST_WORK / work)), _BATCH)
-        variances, needed, _, _ = levels.simulate(generator, draws)
-        return _Approximate(levels, variances, _NOISE * max(needed / draws, 1) ** 0.5)
+        affordable = int(_MOST_WORK / levels.work) + 1
+        for teams in solved[: affordable // 2]:
+            levels.settle(teams)
+        for _ in simulated[: affordable - len(solved[: affordable // 2])]:
+            levels.simulate()
+        return _Approximate(levels, levels.variances, float(levels.noise().max()))
 
     @cached_property
     def information(self) -> sparse.csr_array:
@@ -74,7 +79,7 @@ class Network:
             centre = int(distance.argmax())
             if distance[centre] < 0.01 * pilot.shape[1]:
                 break
-        return cluster * blocks + self.centring.group + 1
+        return np.asarray(cluster * blocks + self.centring.group + 1)
 
 
 def _inverse(information: Floats, group: Ints, prior: Floats) -> Floats:
@@ -102,35 +107,69 @@ class _Levels:
         shared = self.inverse[self.cluster[pull.row], pull.col] * pull.data
         own = 1 - 2 * network.centring.shares - 2 * np.bincount(pull.row, shared, len(teams))
         self.known = self.inverse.diagonal()[self.cluster] + own / network.diagonal
-        self._multiplications = 0
+        self.work = 0.0  # the cost of a batch of draws
+        self._generator = np.random.default_rng(0)
+        self._squares, self._draws = np.zeros(len(teams)), 0
+        self._settled = np.full(len(teams), np.nan)
+        self._from_reference = np.zeros(len(teams))
+
+    @property
+    def variances(self) -> Floats:
+        simulated = self._squares / self._draws
+        estimates = np.maximum(self.known + simulated, simulated)
+        return np.where(np.isnan(self._settled), estimates, self._settled)
+
+    def noise(self) -> Floats:
+        """The sd of each standard error, relative to it."""
+        smallest = np.maximum(self.variances + self._from_reference, 1 / self.network.diagonal)
+        share = self._squares / self._draws / smallest * np.isnan(self._settled)
+        return np.asarray(share / np.sqrt(2 * self._draws))
+
+    def plan(self) -> tuple[range, list[Ints]]:
+        """The cheapest way to enough precision: more batches, and a few teams solved exactly."""
+        noise = self.noise()
+        worst = np.argsort(-noise)
+        more = np.ceil(self._draws * ((noise[worst[::_BATCH]] / _NOISE) ** 2 - 1) / _BATCH).clip(0)
+        exact = int((more + np.arange(len(more))).argmin())
+        return range(int(more[exact])), list(worst[: exact * _BATCH].reshape(exact, _BATCH))
 
     def guess(self, pushes: Floats) -> Floats:
         levels: Floats = self.inverse @ (self.totals @ pushes)
         return levels[self.cluster] + pushes / self.network.diagonal[:, None]
 
-    def solve(self, pushes: Floats, tolerance: float) -> Floats:
+    def simulate(self) -> Floats:
+        """Add a batch of draws to the estimate, and return them."""
+        pushes, self.work = self._pushes(self._generator), 4.0 * _BATCH * self.network.root.nnz
+        solved = self._solve(pushes, 0.003)
+        self._squares += ((solved - self.guess(pushes)) ** 2).sum(axis=1)
+        self._draws += _BATCH
+        return solved
+
+    def anchor(self, reference: int) -> None:
+        """Judge noise against a team's difference from `reference`, where that varies less."""
+        column = self.columns(np.array([reference]))[:, 0]
+        self._settled[reference] = column[reference]
+        self._from_reference = np.minimum(column[reference] - 2 * column, 0)
+
+    def settle(self, teams: Ints) -> None:
+        self._settled[teams] = self.columns(teams)[teams, np.arange(len(teams))]
+
+    def columns(self, teams: Ints) -> Floats:
+        """These teams' exact covariances with all."""
+        units = np.zeros((len(self.cluster), len(teams)))
+        units[teams, np.arange(len(teams))] = 1
+        return self._solve(units, 0.001)
+
+    def _solve(self, pushes: Floats, tolerance: float) -> Floats:
+        information, centring = self.network.information, self.network.centring
+
         def times(values: Floats) -> Floats:
-            self._multiplications += 1
-            product: Floats = self.network.information @ values
-            return product
+            self.work += values.shape[1] * (
+                information.nnz + 12 * len(values) + self.inverse.size / 15
+            )
+            return np.asarray(information @ values)
 
-        centring = self.network.centring
         return centring(conjugate_gradients(times, self.guess, centring(pushes), tolerance))
-
-    def simulate(
-        self, generator: np.random.Generator, draws: int
-    ) -> tuple[Floats, int, Floats, float]:
-        """The variances, the draws that they call for, the last few draws, and one draw's cost."""
-        network, squares, batches = self.network, np.zeros(len(self.cluster)), -(-draws // _BATCH)
-        self._multiplications = 0
-        for _ in range(batches):
-            pushes = self._pushes(generator)
-            solved = self.solve(pushes, 0.003)
-            squares += ((solved - self.guess(pushes)) ** 2).mean(axis=1) / batches
-        variances = np.maximum(self.known + squares, squares)
-        needed = int(((squares / variances).max() / _NOISE) ** 2 / 2)
-        step = network.information.nnz + 12 * len(squares) + self.inverse.size / 15
-        return variances, needed, solved, step * self._multiplications / batches + network.root.nnz
 
     def _pushes(self, generator: np.random.Generator) -> Floats:
         """Draws with covariance H. Random signs serve as well as normals, and cost less."""
@@ -164,8 +203,7 @@ class _Approximate(Covariance):
         values = self.levels.inverse[cluster[one], cluster[other]]
         for many, few in ((one, other), (other, one)):
             if apart.any() and np.ptp(few[apart]) == 0:  # against one team, as in a coefficient
-                column = self.levels.solve(np.eye(self.size, 1, -few[apart][0]), 1e-4)
-                values = column[many, 0]
+                values = self.levels.columns(few[apart][:1])[many, 0]
                 break
         return np.where(apart, values, self.diagonal[one])
 
