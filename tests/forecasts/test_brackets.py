@@ -100,7 +100,7 @@ def test_a_simulated_series_ends_when_it_is_won(mle):
 
 
 def test_too_many_simulated_games_are_refused(mle):
-    with pytest.raises(HeadToHeadError, match="the limit is 20,000,000"):
+    with pytest.raises(HeadToHeadError, match="the limit is 10,000,000"):
         Bracket(np.arange(12)).draws(mle, 10_000_000, seed=0)
 
 

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from headtohead.cli.output import Format, print_rows, say
+from headtohead.cli.output import Format, Row, print_rows, say
 
 if TYPE_CHECKING:
     import pandas as pd
+
+ROWS_AT_A_TIME = 10_000
 
 League = Annotated[str, typer.Argument(help="A league in headtohead.toml.")]
 Model = Annotated[
@@ -26,8 +29,13 @@ Seed = Annotated[int, typer.Option(help="The same seed gives the same simulation
 def print_forecast(frame: pd.DataFrame, output: Format, remark: str = "") -> None:
     if about := {str(key): value for key, value in frame.attrs.items()}:
         say("{league} {season}, model {model}.".format_map(about) + remark)
-    rows = zip(*(frame[column].tolist() for column in frame), strict=True)
-    print_rows(list(frame.columns), rows, output)
+    print_rows(list(frame.columns), _rows(frame), output)
+
+
+def _rows(frame: pd.DataFrame) -> Iterator[Row]:
+    for start in range(0, len(frame), ROWS_AT_A_TIME):
+        part = frame.iloc[start : start + ROWS_AT_A_TIME]
+        yield from zip(*(part[column].tolist() for column in part), strict=True)
 
 
 def one_site_remark(hosted: bool, best_of: int | None, pattern: str | None) -> str:

@@ -13,7 +13,7 @@ from headtohead.ratings.comparisons import Floats, Ints, Table
 from headtohead.ratings.draws import Draws
 from headtohead.ratings.fit import Fit
 
-MOST_SIMULATED_GAMES = 20_000_000
+MOST_SIMULATED_GAMES = 10_000_000
 _ROUND_NAMES = {1: "champion", 2: "final", 4: "semifinal", 8: "quarterfinal"}
 
 

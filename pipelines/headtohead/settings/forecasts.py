@@ -55,14 +55,18 @@ class SeriesSettings(Settings):
 
 
 class BracketSettings(SeriesSettings):
-    teams: tuple[str, ...] = Field(min_length=2, max_length=MOST_TEAMS_IN_A_BRACKET)  # by seed
+    teams: tuple[str, ...]  # by seed
     host: str | None = None
     higher_seed_hosts: bool = False
     draws: Draws = 10_000
     seed: NonNegativeInt = 0
 
     @model_validator(mode="after")
-    def _one_kind_of_site(self) -> Self:
+    def _can_be_played(self) -> Self:
+        if not 2 <= len(self.teams) <= MOST_TEAMS_IN_A_BRACKET:
+            raise ValueError(
+                f"a bracket needs at least two teams, and at most {MOST_TEAMS_IN_A_BRACKET}."
+            )
         if self.host is not None and self.higher_seed_hosts:
             raise ValueError("a bracket has one host, or the higher seed hosts: choose one.")
         if self.pattern is not None and not self.higher_seed_hosts:
@@ -92,6 +96,18 @@ class BacktestSettings(Settings):
             if given is None
             else parse_seasons(list(given) if isinstance(given, range) else given)
         )
+
+    @field_validator("since", mode="before")
+    @classmethod
+    def _read_date(cls, given: object) -> object:
+        try:
+            return (
+                given
+                if given is None or isinstance(given, date)
+                else date.fromisoformat(str(given))
+            )
+        except ValueError:
+            raise ValueError(f'"{given}" is not a day of the form YYYY-MM-DD.') from None
 
     @model_validator(mode="after")
     def _one_period(self) -> Self:

@@ -61,4 +61,9 @@ SCORED_GAMES = _asset(
     "One row per decided game and model or baseline, forecast from the days before it.",
     "baseline boolean, chance double, won boolean",
 )
-ASSETS = (PREDICTIONS, BRACKET_ODDS, BRACKET_DRAWS, SEASON_ODDS, SCORED_GAMES)
+POSTERIORS = _asset(
+    "meta.posteriors",
+    "One row per dynamic model's latest fit, in full, for the forecast commands to start from.",
+    "fingerprint varchar, teams varchar[], means double[], covariances double[]",
+)
+ASSETS = (POSTERIORS, PREDICTIONS, BRACKET_ODDS, BRACKET_DRAWS, SEASON_ODDS, SCORED_GAMES)

@@ -12,8 +12,9 @@ from duckdb import DuckDBPyConnection
 from headtohead.errors import HeadToHeadError
 from headtohead.ratings.comparisons import Table
 from headtohead.settings.forecasts import BracketSettings, SeriesSettings
+from headtohead.warehouse.forecast_posteriors import posterior_row
 from headtohead.warehouse.forecast_scoring import scored_games
-from headtohead.warehouse.forecaster import Forecaster
+from headtohead.warehouse.forecaster import Forecaster, choose_model
 
 if TYPE_CHECKING:
     from headtohead.warehouse.plan import LeaguePlan
@@ -83,11 +84,24 @@ def _scored_games(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[
             yield {}, rows
 
 
+def _posteriors(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[Batch]:
+    for model, form in plan.forms.items():
+        options = choose_model(plan.league, model)[1]
+        for season in sorted(form.fits)[-2:]:  # the last may have only fixtures
+            yield {"season": season, "model": model}, posterior_row(form.fits[season], options)
+    query = "select distinct model from plan.kept_fits where league = ?"
+    for (kept,) in connection.execute(query, [plan.name]).fetchall():
+        if plan.league.models[kept].dynamic and kept not in plan.forms:
+            rows = "from previous.meta.posteriors where league = ? and model = ?"
+            connection.execute(f"insert into meta.posteriors {rows}", [plan.name, kept])
+
+
 def _about(forecaster: Forecaster) -> dict[str, Any]:
     return {"season": forecaster.season, "model": forecaster.model}
 
 
 _MAKERS: dict[str, Callable[[DuckDBPyConnection, LeaguePlan], Iterator[Batch]]] = {
+    "meta.posteriors": _posteriors,
     "marts.predictions": _predictions,
     "marts.bracket_odds": partial(_brackets, Forecaster.bracket_odds),
     "marts.bracket_draws": partial(_brackets, Forecaster.bracket_draws),

@@ -1,7 +1,7 @@
 """A league's forecasts, made from `core` in the build or in the published warehouse alike."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +21,7 @@ from headtohead.ratings.model import fit_model
 from headtohead.settings.forecasts import BracketSettings, SeriesSettings, SimulateSettings
 from headtohead.settings.league import League
 from headtohead.settings.model import ModelOptions, Stage
+from headtohead.warehouse.forecast_posteriors import published_fit
 from headtohead.warehouse.games import Games, read_games
 from headtohead.warehouse.reading import choose, choose_season, team_names
 
@@ -48,7 +49,8 @@ class Forecaster:
     season: int
     model: str
     options: ModelOptions
-    forms: dict[str, Form] = field(default_factory=dict)  # by model, shared so as to fit once
+    forms: dict[str, Form]  # by model, shared within a run so that each is fitted once
+    published: bool  # as against the build
 
     @classmethod
     def of(
@@ -61,7 +63,9 @@ class Forecaster:
     ) -> "Forecaster":
         season = choose_season(connection, name, request.season)
         model, options = choose_model(league, request.model)
-        return cls(connection, name, season, model, options, {} if forms is None else forms)
+        return cls(
+            connection, name, season, model, options, {} if forms is None else forms, forms is None
+        )
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -183,7 +187,7 @@ class Forecaster:
         if self.latest_with_results is None:
             stages = " or ".join(self.options.stages)
             raise ModelError(f"The model {self.model} has no {stages} results by {self.season}.")
-        fit = self._dynamic_fit() if self.options.dynamic else self._season_fit(needed)
+        fit = self._dynamic_fit(needed) if self.options.dynamic else self._season_fit(needed)
         for team in set(needed) - set(fit.teams) if all_needed else ():
             raise ModelError(
                 f"The model {self.model} has no rating for {team} in {self.season}: "
@@ -191,7 +195,12 @@ class Forecaster:
             )
         return fit
 
-    def _dynamic_fit(self) -> Fit:
+    def _dynamic_fit(self, needed: Names) -> Fit:
+        if self.published:
+            key = (self.league, self.season, self.model)
+            fit = published_fit(self.connection, key, self.options, self._history.comparisons)
+            if fit is not None and set(needed) <= set(fit.teams):
+                return fit
         fits = self._form.fits
         return fits[max((season for season in fits if season <= self.season), default=min(fits))]
 

@@ -34,7 +34,7 @@ def textbook(games, problem, rates):
             mean, covariance = carry * mean, np.outer(carry, carry) * covariance
             covariance += np.diag(np.where(is_team, rate["shock"], 0.02) ** 2)
         elif before is not None:
-            covariance += np.diag(is_team * rate["drift"] ** 2 * (day - timeline.day[before]))
+            covariance += np.diag(np.where(is_team, rate["drift"], 0.001) ** 2)
         before, rows = events[0], timeline.game[events]
         unit = np.eye(TEAMS + 1)
         design = unit[games.first[rows]] - unit[games.second[rows]] + unit[TEAMS]

@@ -153,6 +153,14 @@ def test_margins_alone_need_no_dates_and_follow_least_squares():
     assert np.corrcoef(fit.abilities, np.linalg.lstsq(design, damped)[0][:12])[0, 1] > 0.999
 
 
+def test_margins_alone_rate_a_team_with_no_games_by_the_prior(games):
+    fit = fit_model(select(games, np.arange(5), np.arange(12)), ModelOptions(margins=True))
+    idle = fit.rankings["wins"] + fit.rankings["losses"] == 0
+    assert idle.sum() == 2
+    assert fit.rankings["ability"][idle] == pytest.approx(0, abs=1e-9)
+    assert fit.rankings["se"][idle].min() > fit.rankings["se"][~idle].max()
+
+
 def test_one_game_is_enough(games):
     fit = fit_model(select(games, np.array([0])), FORM)
     assert np.sign(fit.gap(*np.argsort(np.argsort([games.first[0], games.second[0]])), 0)[0]) == (
@@ -164,6 +172,7 @@ def test_one_game_is_enough(games):
     ("changes", "options", "message"),
     [
         ({"date": None}, {}, "needs a date for every game"),
+        ({"season": np.arange(720) % 2}, {}, "season 1 on 2001-03-01 comes before one of season 0"),
         ({"margin": None}, {}, "needs both sides' scores"),
         ({}, {"prior": "firth"}, 'cannot be combined with prior = "firth"'),
         ({}, {"players": ["qb"]}, 'needs the column "home_qb"'),

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg.blas import dtrsm
+from scipy.linalg.blas import dgemm, dtrmm, dtrmv
+from scipy.linalg.lapack import dpotrf, dtrtri
 
 from headtohead.errors import ModelError
 from headtohead.ratings.comparisons import Flags, Floats, Ints
@@ -15,6 +16,7 @@ from headtohead.ratings.form.timeline import Timeline
 IDLE_SEASONS = 2  # after more than this, only an effect's own mean and variance are kept
 MOST_EFFECTS = 2_000
 HOME_SHOCK = 0.02  # the sd of the home effect's change from one season to the next
+HOME_DRIFT = 0.001  # and in a day, for a file that is one season of many years
 CONSTANT_SD = 1.0
 
 
@@ -50,7 +52,12 @@ class Beliefs:
 
     @property
     def daily_variance(self) -> Floats:
-        return self._by_kind(0.0, 0.0, 0.0, self.rates["drift"] ** 2, 0.0)[:, self.active]
+        kind = self._effects.kind[self.active]
+        teams = self.rates["drift"] ** 2 * (kind == Kind.TEAM)
+        variance: Floats = teams + HOME_DRIFT**2 * (kind == Kind.HOME) * (
+            "drift" in self.rates.names
+        )
+        return variance
 
     def sums(self, terms: Ints, weights: Floats) -> Floats:
         """Make the matrix whose rows add up the given effects."""
@@ -66,28 +73,35 @@ class Beliefs:
         days = self._timeline.day[block] - self._day
         drift = self.daily_variance
 
-        with_effects = design @ self.covariance + (days[:, None] * design) * drift[:, None]
-        among_games = (
-            design @ with_effects.mT
-        )  # right below the diagonal, which is all that is read
+        used = np.flatnonzero(design.any(axis=0))
+        rows, terms = np.nonzero(design)
+        with_effects = design[:, used] @ self.covariance[:, used]
+        with_effects[:, rows, terms] += days[rows] * design[rows, terms] * drift[:, terms]
+        # Right on and below the diagonal, which is all that Cholesky reads.
+        among_games = design[:, used] @ with_effects[:, :, used].mT
         mean = self.mean @ design.T
         variance = np.maximum(_diagonal(among_games), 1e-12)
         surprises, slope = self._evidence[block].linearised(mean, variance, self.rates)
 
         among_games *= slope[:, :, None] * slope[:, None, :]
         _diagonal(among_games)[:] += 1.0
-        solved = np.dstack([surprises, with_effects * slope[:, :, None]])
-        for factor, columns in zip(np.linalg.cholesky(among_games), solved, strict=True):
-            columns[:] = dtrsm(1.0, factor.T, columns.T, side=1, overwrite_b=True).T
-        surprises, gains = solved[:, None, :, 0], solved[:, :, 1:]
+        gains = np.multiply(with_effects, slope[:, :, None], out=with_effects)
+        for each, matrix in enumerate(among_games):
+            # LAPACK reads by columns, so transposed views let it work in place.
+            factor, _ = dpotrf(matrix.T, clean=False, overwrite_a=True)
+            whitening, _ = dtrtri(factor, overwrite_c=True)
+            surprises[each] = dtrmv(whitening, surprises[each], trans=True)
+            gain = dtrmm(1.0, whitening, gains[each].T, side=True, overwrite_b=True)
+            gains[each] = gain.T
+            dgemm(-1.0, gain, gain, 1.0, self.covariance[each].T, trans_b=True, overwrite_c=True)
+        surprises = surprises[:, None]
 
         passed = days[self._timeline.reveals[block]].max(initial=0)
         self._day += passed
         self.mean += (surprises @ gains)[:, 0]
-        self.covariance -= gains.mT @ gains
         _diagonal(self.covariance)[:] += passed * drift
 
-        on_later_games = (gains @ design.T) * (days[:, None] < days)
+        on_later_games = (gains[:, :, used] @ design[:, used].T) * (days[:, None] < days)
         return Update(
             mean=mean + (surprises @ on_later_games)[:, 0],
             variance=np.maximum(variance - np.einsum("kji,kji->ki", *[on_later_games] * 2), 1e-12),
@@ -97,12 +111,12 @@ class Beliefs:
         )
 
     def _begin_season(self, event: int) -> None:
-        seasons, kind = self._timeline.season, self._effects.kind
+        seasons = self._timeline.season
         self._season, self._day = seasons[event], self._timeline.day[event]
         seen_before = self._last_seen >= 0
         events = slice(event, np.searchsorted(seasons, self._season, side="right"))
         self._last_seen[self._effects.terms[events]] = self._seasons_begun
-        self._last_seen[kind < Kind.TEAM] = self._seasons_begun
+        self._last_seen[self._effects.permanent] = self._seasons_begun
         self._regress()
         self._activate(self._last_seen >= max(0, self._seasons_begun - IDLE_SEASONS))
         self._welcome(np.flatnonzero(~seen_before[self.active]))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from headtohead.errors import ModelError, suggestion
-from headtohead.ratings.comparisons import Comparisons, Floats, Ints
+from headtohead.ratings.comparisons import Comparisons, Flags, Floats, Ints
 from headtohead.ratings.form.timeline import Timeline
 from headtohead.settings.model import ModelOptions
 
@@ -33,6 +33,7 @@ class Effects:
     """An event's log-odds is the sum of `weights` times the effects listed in `terms`."""
 
     kind: Ints  # of each effect
+    permanent: Flags  # the effects that are there in every season, used or not
     terms: Ints  # events x terms
     weights: Floats
     franchise: Ints  # the effect of each of the Comparisons' teams
@@ -75,6 +76,7 @@ class Effects:
         signs = np.repeat([1.0, -1.0], members.shape[2])
         return cls(
             kind=np.array(kind),
+            permanent=np.less(kind, Kind.TEAM) | (not options.dynamic),
             terms=np.c_[np.tile(shared, (events, 1)), members.reshape(events, -1)],
             weights=np.c_[
                 games.at_home[timeline.game],

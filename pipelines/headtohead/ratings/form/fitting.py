@@ -52,7 +52,7 @@ def _postponed(games: Comparisons) -> Comparisons:
     (day, known), season, played = game_days(games), seasons_of(games), games.played > 0
     for unfinished in np.unique(season[~played]):
         to_come = ~played & (season == unfinished)
-        today = known[played & (season <= unfinished)].max(initial=day.min())
+        today = known[~to_come & (season <= unfinished)].max(initial=day.min())
         day[to_come] = known[to_come] = np.maximum(day[to_come], today + 1)
     return replace(games, date=day.astype("datetime64[D]"), known_on=known.astype("datetime64[D]"))
 

@@ -30,10 +30,7 @@ class Problem:
     @classmethod
     def of(cls, games: Comparisons, options: ModelOptions) -> Self:
         _check(games, options)
-        terms = Terms.of(games, options)
-        # A missing value counts as zero, because the column's mean would depend on later games.
-        game = tuple(replace(each, means=np.zeros_like(each.means)) for each in terms.game)
-        terms = replace(terms, game=game)
+        terms = form_terms(games, options)
         if games.sides == "listed":
             games = replace(games, at_home=np.ones_like(games.at_home))
         timeline = Timeline.dated(games) if options.dynamic else Timeline.timeless(games)
@@ -52,6 +49,13 @@ class Problem:
         """Put the events' forecasts in the order of the games."""
         forecasts = np.flatnonzero(self.timeline.forecasts)
         return chances[:, forecasts[np.argsort(self.timeline.game[forecasts])]]
+
+
+def form_terms(games: Comparisons, options: ModelOptions) -> Terms:
+    """A missing covariate counts as zero, because its column's mean depends on later games."""
+    terms = Terms.of(games, options)
+    game = tuple(replace(each, means=np.zeros_like(each.means)) for each in terms.game)
+    return replace(terms, game=game)
 
 
 def _check(games: Comparisons, options: ModelOptions) -> None:

@@ -34,11 +34,12 @@ class Standings:
         self._usual = np.zeros((len(effects.kind), effects.usual.shape[2]), dtype=int)
 
     def by_season(self, rates_by_block: list[Rates]) -> Iterator[SeasonEnd]:
-        timeline = self._problem.timeline
+        timeline, effects = self._problem.timeline, self._problem.effects
+        permanent = np.flatnonzero(effects.permanent[effects.franchise])
         beliefs = self._problem.beliefs(rates_by_block[0])
         steps = zip(timeline.blocks(), rates_by_block, strict=True)
         for season, group in groupby(steps, key=lambda step: timeline.season[step[0].start]):
-            teams = np.unique(self._sides[timeline.season == season])
+            teams = np.union1d(self._sides[timeline.season == season], permanent)
             history, chances = [], []
             for block, beliefs.rates in group:
                 update = beliefs.take(block)

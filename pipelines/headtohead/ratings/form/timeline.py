@@ -27,6 +27,7 @@ class Timeline:
         day, known = game_days(games)
         season = seasons_of(games)
         played = games.played > 0
+        _require_seasons_in_turn(day[played], season[played])
 
         # A day that overflows a block is all forecast before any of it is revealed.
         _, which, events_that_day = np.unique(
@@ -78,6 +79,19 @@ class Timeline:
         return blocks
 
 
+def _require_seasons_in_turn(day: Ints, season: Ints) -> None:
+    order = np.lexsort((season, day))
+    for earlier in np.flatnonzero(np.diff(season[order]) < 0)[:1]:
+        one, other = (
+            f"season {season[row]} on {np.datetime64(int(day[row]), 'D')}"
+            for row in order[earlier : earlier + 2]
+        )
+        raise ModelError(
+            f"A dynamic model needs seasons that follow one another, but a game of {one} "
+            f"comes before one of {other}."
+        )
+
+
 def seasons_of(games: Comparisons) -> Ints:
     return np.zeros(len(games.first), dtype=int) if games.season is None else games.season
 
@@ -88,7 +102,7 @@ def game_days(games: Comparisons) -> tuple[Ints, Ints]:
     undated = np.ones_like(played) if games.date is None else np.isnat(games.date)
     if games.date is None or undated.all() or (undated & played).any():
         raise ModelError(
-            "Following teams through time needs a date for every game, and "
+            "Going through the games in order needs a date for every game, and "
             f"{(undated & played).sum():,} of {played.sum():,} have none."
         )
     date = np.where(undated, games.date[~undated].min(), games.date)
