@@ -6,6 +6,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from headtohead.report import queries
+from headtohead.report.charts.canvas import shorten
 from headtohead.report.reading import Record, Season, fetch
 
 MOST_TEAMS = 500
@@ -76,10 +77,15 @@ def _picker(season: Season, chances: dict[Any, Record]) -> Record:
         ties = fit["tie_parameter"] is not None
         models.append({"name": model, "order": order, "ties": ties, "wins": grids})
     return {
-        "teams": [{"name": team["name"], "label": short_name(team)} for team in teams],
+        "teams": [_labels(team) for team in teams],
         "listed": season.calendar["listed"],
         "models": models,
     }
+
+
+def _labels(team: Record) -> Record:
+    row, column = shorten(team["name"], 165), shorten(short_name(team), 125)
+    return {"name": team["name"], "row": row, "col": column}
 
 
 def short_name(team: Record) -> str:

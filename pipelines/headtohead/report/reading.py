@@ -63,6 +63,10 @@ class Season:
 
     @property
     def title(self) -> str:
+        """A file with no season column is numbered by its first year, however long it runs."""
+        last_day = self.calendar["last_day"]
+        if last_day and last_day.year > self.year + 1 > 1:
+            return f"{self.league.title} {self.year} to {last_day.year}"
         return f"{self.league.title} {self.year}" if self.year else self.league.title
 
     @property

@@ -72,7 +72,7 @@ def abilities_panel(
     headings = group_headings([t["component"] for t in teams], [t["rank"] for t in teams])
     canvas = Canvas(width)
     names = sorted(text_width(team["name"]) for team in teams)
-    room = min(names[-1], 0.42 * width)
+    room = min(names[-1 - len(names) // 50], 0.42 * width)  # a rare long name is cut instead
     stacked = names[len(names) * 4 // 5] > room
     others = {other["team"]: other for other in beside}
     rows = _Rows(canvas, teams, scale, headings, width, None if stacked else room, others)

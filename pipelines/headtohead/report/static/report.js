@@ -102,13 +102,13 @@ class Picker {
 
   drawGrid() {
     const shown = this.model.order.slice(0, MOST_TEAMS_IN_GRID);
-    const heading = (team, scope, text) =>
-      element("th", { scope, title: this.teams[team].name }, element("span", {}, this.teams[team][text]));
-    const row = (us) => element("tr", {}, heading(us, "row", "name"), ...shown.map((them) => this.cell(us, them)));
+    const heading = (team, scope) =>
+      element("th", { scope, title: this.teams[team].name }, element("span", {}, this.teams[team][scope]));
+    const row = (us) => element("tr", {}, heading(us, "row"), ...shown.map((them) => this.cell(us, them)));
     const grid = document.getElementById("grid");
     grid.style.setProperty("--cell", shown.length > 32 ? "20px" : shown.length > 16 ? "27px" : "40px");
     grid.replaceChildren(
-      element("thead", {}, element("tr", {}, element("td"), ...shown.map((team) => heading(team, "col", "label")))),
+      element("thead", {}, element("tr", {}, element("td"), ...shown.map((team) => heading(team, "col")))),
       element("tbody", {}, ...shown.map(row)),
     );
     const where = this.listed ? ["", " when listed first", " when listed second"] : [" at a neutral site", " at home", " away"];
