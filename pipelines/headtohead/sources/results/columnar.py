@@ -20,7 +20,11 @@ def frame_sheet(source: str, frame: "pd.DataFrame") -> Sheet:
 
     index = frame.index
     labelled = any(name is not None for name in index.names) or index.dtype.kind not in "iumM"
-    square = len(index) == frame.shape[1] and set(index) == set(frame.columns)
+    square = (
+        len(index) == frame.shape[1]
+        and set(index) == set(frame.columns)
+        and all(dtype.kind in "biuf" for dtype in frame.dtypes)
+    )
     levels = index.nlevels if labelled or square else 0
     names = frame.columns.tolist()
     headers = [text(name) for name in (*index.names[:levels], *names)]

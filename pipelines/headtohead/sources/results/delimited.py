@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from headtohead.sources.results.sheets import (
 _SEPARATORS = ",;\t| "
 _BULK_BYTES = 1_000_000  # above this, Arrow repays the time that it takes to import
 _LONGEST_CELL = 100_000_000
+_END = "\uffff"  # read after the last line, so that a quotation still open takes it in
 
 
 def delimited_sheet(source: str, data: bytes, encoding: str, is_header: HeaderTest | None) -> Sheet:
@@ -62,32 +64,25 @@ def _find_separator(
 
 def _lines(source: str, data: bytes, encoding: str, separator: str) -> Iterator[Line]:
     stream = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
-    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
-    number = 1
+    reader = csv.reader(chain(stream, [_END]), delimiter=separator, skipinitialspace=True)
+    number, width = 1, 0
     try:
         for cells in reader:
-            if reader.line_num > number and _swallowed_rows(cells, separator):
+            if reader.line_num > number and _swallowed_rows(
+                separator.join(cells), separator, width
+            ):
                 raise InputError(source, number, "has a quotation mark that is never closed.")
-            yield number, cells
-            number = reader.line_num + 1
+            if cells != [_END]:
+                yield number, cells
+            number, width = reader.line_num + 1, len(cells) or width
     except (csv.Error, UnicodeError) as error:
         raise InputError(source, number, f"cannot be read: {error}.") from None
 
 
-def _swallowed_rows(cells: list[str], separator: str) -> bool:
+def _swallowed_rows(record: str, separator: str, width: int) -> bool:
     """Tell a stray quotation mark, which takes in whole rows, from a note of several lines."""
-    for index, cell in enumerate(cells):
-        first, *later = cell.splitlines() or [""]
-        widths = [line.count(separator) + 1 for line in later if line]
-        if not widths or separator == " ":
-            continue
-        # Put back, the opening and closing lines would be as wide as those between them.
-        widths[-1] += len(cells) - index - 1
-        opening = index + first.count(separator) + 1
-        unclosed = index == len(cells) - 1 and cell.endswith(("\n", "\r"))
-        if opening > 1 and widths[0] == opening and (unclosed or set(widths) == {opening}):
-            return unclosed or len(widths) > 1 or opening != len(cells)
-    return False
+    widths = {line.count(separator) + 1 for line in record.splitlines() if line}
+    return record.endswith(_END) or (width > 1 and widths == {width} and "\n" in record.strip())
 
 
 def _load_regular(

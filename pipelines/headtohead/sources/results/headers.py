@@ -121,8 +121,8 @@ def keys_of(headers: Sequence[str]) -> list[str]:
     keys = []
     for header in headers:
         stem = re.sub(r"(\.+|_duplicated_)\d+$", "", header)
-        repeated = stem in headers or "..." in header
-        key = header_key(stem if repeated else re.sub(r"^Unnamed: \d+$", "", header))
+        repeated = stem != header and (stem in headers or "..." in header)
+        key = "" if header.startswith("Unnamed: ") else header_key(stem if repeated else header)
         keys.append(_SPELLED_OUT.get(key, key))
     return keys
 

@@ -152,7 +152,7 @@ class _Search:
     def find_the_rest(self, details: Collection[str]) -> None:
         self._find_single("location", self._holds_locations)
         if "location" not in {*self.at, *self.settled} and self.pair.lead != "home":
-            blank = self._free([i for i, key in enumerate(self.headers.keys) if not key])
+            blank = self._free([i for i, key in enumerate(self.headers.keys) if key in ("", "x")])
             for position in blank:
                 if "@" in self.sheet.sample(position) and self._holds_locations(position):
                     self.at.setdefault("location", position)

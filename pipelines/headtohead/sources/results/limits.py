@@ -6,6 +6,7 @@ LIMITS = {
     "bytes": 4_000_000_000,
     "rows": 100_000_000,
     "columns": 20_000,
+    "cells in a sheet": 100_000_000,
     "teams": 2_000_000,
     "characters in a name": 100_000,
     "games in one row": 10**12,

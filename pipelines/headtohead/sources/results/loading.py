@@ -68,9 +68,10 @@ def load_games(
         connection.execute(_CREATE.format(table=table, details=details), {"names": keep})
     finally:
         connection.unregister("_games")
-    for reason, lines in games.set_aside.items():
+    uncounted = games.rows.lines[np.bincount(row, minlength=len(games.rows)) == 0]
+    for reason, lines in {**games.set_aside, "counts no games": uncounted}.items():
         connection.execute(
-            f"insert into {table} (source_line, set_aside) select unnest(?), ?",
+            f"insert into {table} (source_line, set_aside) select unnest(?::integer[]), ?",
             [lines.tolist(), reason],
         )
     return games.reading

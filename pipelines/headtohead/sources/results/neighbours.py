@@ -7,7 +7,7 @@ import numpy as np
 from headtohead.ratings.comparisons import Names
 from headtohead.sources.results.cells import Rows, fold
 from headtohead.sources.results.names import name_key
-from headtohead.sources.results.numbers import NO, YES, read_counts
+from headtohead.sources.results.numbers import NO, YES, read_counts, read_numbers
 from headtohead.sources.results.opening import Source, open_sheet
 from headtohead.sources.results.pairs import indexed
 from headtohead.sources.results.screening import screen
@@ -21,8 +21,8 @@ def read_neighbours(source: Source, teams: Sequence[str] | Names) -> tuple[Names
     sheet = open_sheet(source)
     if len(sheet.headers) < 2:
         raise sheet.error("is neither an edge list, with two columns, nor a square matrix.")
-    if _is_bare_matrix(sheet):
-        first, second = _bare_matrix(sheet, teams)
+    if _is_numbered_matrix(sheet):
+        first, second = _numbered_matrix(sheet, teams)
     elif len(sheet.headers) > 2 and is_square(sheet):
         rows = square_rows(sheet)
         first, second = _ends(rows.take(read_counts(rows, "value") > 0))
@@ -44,26 +44,38 @@ def _edge_list(sheet: Sheet, teams: Sequence[str] | Names) -> tuple[list[str], l
     ends = (pairs[0].first, pairs[0].second) if pairs else (start, start + 1)
     areas = {name_key(name) for name in (*teams, *sheet.sample(ends[0]), *sheet.sample(ends[1]))}
     one, other = (sheet.headers[position] for position in ends)
+    weight = {"weight": sheet.position("weight")} if "weight" in map(fold, sheet.headers) else {}
     is_edge = {name_key(one), name_key(other)} & areas and (one, other) != ("a", "b")
     if is_edge and sheet.without_header:
         sheet, one, other = sheet.without_header(), "", ""
-    rows = sheet.read({"first": ends[0], "second": ends[1]})
-    return _ends(screen(rows, {"first": one, "second": other})[0])
+    rows = sheet.read({"first": ends[0], "second": ends[1], **weight})
+    rows, _ = screen(rows, {"first": one, "second": other})
+    return _ends(rows.take(read_numbers(rows, "weight") != 0) if weight else rows)
 
 
-def _is_bare_matrix(sheet: Sheet) -> bool:
+def _matrix_columns(sheet: Sheet) -> list[int]:
+    """The columns in use, less any row numbers that R or pandas put before numbered columns."""
+    used = [i for i, header in enumerate(sheet.headers) if header or any(sheet.sample(i))]
+    later = [sheet.headers[position] for position in used[1:]]
+    defaults = ([f"V{i + 1}" for i in range(len(later))], [str(i) for i in range(len(later))])
+    counted = all(cell.isdigit() for cell in sheet.sample(0) if cell)
+    return used[1:] if counted and later in defaults else used
+
+
+def _is_numbered_matrix(sheet: Sheet) -> bool:
     """Whether the rows have no names: the first column holds only zeros and ones."""
-    column = [fold(cell) for cell in sheet.sample(0) if cell]
-    return len(sheet.headers) > 2 and len(column) > 1 and set(column) <= YES | NO
+    columns = _matrix_columns(sheet)
+    cells = [fold(cell) for i in columns[:2] for cell in sheet.sample(i) if cell]
+    return len(columns) > 2 and len(cells) > 2 and set(cells) <= YES | NO
 
 
-def _bare_matrix(sheet: Sheet, teams: Sequence[str] | Names) -> tuple[list[str], list[str]]:
-    columns = [i for i, header in enumerate(sheet.headers) if header or any(sheet.sample(i))]
+def _numbered_matrix(sheet: Sheet, teams: Sequence[str] | Names) -> tuple[list[str], list[str]]:
+    columns = _matrix_columns(sheet)
     headers = [sheet.headers[position] for position in columns]
     if sheet.without_header and all(fold(header) in YES | NO for header in headers):
         sheet, headers = sheet.without_header(), []
     rows = sheet.read({str(position): position for position in columns})
-    rows = rows.take(rows["0"].where(bool))
+    rows = rows.take(rows[str(columns[0])].where(bool))
     matrix = np.column_stack([read_counts(rows, str(position)) > 0 for position in columns])
     if matrix.shape[0] != matrix.shape[1]:
         raise sheet.error(f"has {len(matrix)} rows and {len(columns)} columns, so is not square.")

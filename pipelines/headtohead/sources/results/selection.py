@@ -35,17 +35,19 @@ def select_games(
     games = read_games(source, reader, keep, [role for role, needed in wanted.items() if needed])
     seasons = games.seasons() if wanted["season"] else None
     tally = games.tally
-    chosen = np.logical_or(np.logical_or(tally.first_wins, tally.second_wins), tally.ties)
-    left_out = {**games.set_aside, "has no result": games.rows.lines[~chosen]}
+    played = np.logical_or(np.logical_or(tally.first_wins, tally.second_wins), tally.ties)
+    asked = np.ones(len(played), bool)
     if season is not None and seasons is not None:
-        _refuse_absent_season(games, seasons[chosen], season)
-        chosen &= seasons <= season if model.dynamic else seasons == season
+        _refuse_absent_season(games, seasons[played], season)
+        asked &= seasons <= season if model.dynamic else seasons == season
     if by_stage:
-        chosen &= np.where(games.postseason(), "post" in model.stages, "regular" in model.stages)
+        asked &= np.where(games.postseason(), "post" in model.stages, "regular" in model.stages)
+    chosen = asked & played
     if not chosen.any():
         among = f" in the stages {', '.join(model.stages)}" if by_stage else ""
         raise InputError(games.rows.source, None, f"has no games with a result{among}.")
     comparisons = _comparisons(games, chosen, model, seasons)
+    left_out = {**games.set_aside, "has no result": games.rows.lines[asked & ~played]}
     return Selection(comparisons, _describe(games, left_out))
 
 
