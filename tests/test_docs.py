@@ -57,7 +57,7 @@ def headtohead(*arguments, stdin=None):
 
 
 def run_line(line):
-    """Return what the line printed, or None if it is not ours to run."""
+    """Return the line's output and its messages, or None if it is not ours to run."""
     program, *arguments = shlex.split(line, comments=True) or [""]
     if program == "cd" and Path(arguments[0]).is_dir():
         os.chdir(arguments[0])
@@ -69,17 +69,19 @@ def run_line(line):
     result = headtohead(*arguments[: min(ends, default=None)], stdin=stdin)
     if ">" in redirects:
         redirects[">"].write_text(result.stdout, "utf-8")
-    return result.output
+    return result.stdout, result.stderr
 
 
-def assert_shown(shown, printed):
+def assert_shown(shown, *streams):
     def squeezed(text):
         return [" ".join(re.sub("─+", "─", line).split()) for line in text.splitlines()]
 
-    remaining = iter(squeezed(printed))
+    remaining, printed = [squeezed(stream) for stream in streams], "".join(streams)
     for line in squeezed(shown):
         if line and "..." not in line and line != "…":
-            assert line in remaining, f"the page shows\n{line}\nbut the output is\n{printed}"
+            stream = next((lines for lines in remaining if line in lines), None)
+            assert stream, f"the page shows\n{line}\nbut the output is\n{printed}"
+            del stream[: stream.index(line) + 1]
 
 
 def run_block(block, namespace):
@@ -105,7 +107,7 @@ def run_shell(code, prompts):
     for entry in re.split(r"^\$ ", code, flags=re.MULTILINE) if prompts else code.splitlines():
         line, _, shown = entry.partition("\n")
         if (printed := run_line(line)) is not None:
-            assert_shown(shown, printed)
+            assert_shown(shown, *printed)
 
 
 def run_page(markdown, name):
