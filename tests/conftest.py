@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -37,3 +38,25 @@ def command():
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def uv():
+    path = Path(sys.executable).with_name("uv")
+    if not path.exists():
+        pytest.skip("uv, which `make test` installs, is absent")
+    return path
+
+
+@pytest.fixture
+def install(uv, tmp_path):
+    """Install a package apart, and return a way to run a Python that prefers it."""
+
+    def python_with(package):
+        site = tmp_path / "site"
+        arguments = ["--quiet", "--no-deps", "--python", sys.executable, "--target", site]
+        subprocess.run([uv, "pip", "install", *arguments, package], check=True)
+        options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}, "text": True}
+        return lambda *arguments: subprocess.check_output([sys.executable, *arguments], **options)
+
+    return python_with

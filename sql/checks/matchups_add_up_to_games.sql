@@ -9,7 +9,9 @@ played as (
 
 select
     league,
-    format('The matchups of {} count {} games of {}.', season, coalesce(counted.games, 0), coalesce(played.games, 0)) as problem
+    format(
+        'The matchups of {} count {} games of {}.', season, coalesce(counted.games, 0), coalesce(played.games, 0)
+    ) as problem
 from counted
 full join played using (league, season)
 where counted.games is distinct from played.games

@@ -37,8 +37,10 @@ select
     '#' || lower(ltrim(coalesce(
         colors.color,
         described.color,
-        ['4477aa', 'cc3311', '228833', 'aa3377', 'ee7733', '009988', '332288', '997700']
-        [1 + (md5_number(franchise) % 8)::integer]
+        list_extract(
+            ['4477aa', 'cc3311', '228833', 'aa3377', 'ee7733', '009988', '332288', '997700'],
+            1 + (md5_number(franchise) % 8)::integer
+        )
     ), '#')) as color,
     listed_as
 from described

@@ -1,11 +1,13 @@
 -- A view: one row per ordered pair on one scale, with the chance that `team` wins at each site.
 with sides as (
+    -- Clients read this text too, and DuckDB 1.x takes neither if() nor nested lambdas.
     select
-        league, season, model, team, ability, tie_rule, position, neutral_sd, home_sd,
-        if(one_scale, 0, component) as scale,
+        league, season, model, team, ability, position, neutral_sd, home_sd,
+        case when one_scale then 0 else component end as scale,
         coalesce(rankings.home_effect, 0) as edge,
-        coalesce(tie_parameter, 0) as tie_parameter,
-        if(bayesian, coalesce(se, 0), 0) as own_sd
+        case when tie_rule = 'davidson' then tie_parameter else 0 end as nu,
+        case when tie_rule = 'ordinal' then tie_parameter else 0 end as theta,
+        case when bayesian then coalesce(se, 0) else 0 end as own_sd
     from marts.rankings
     inner join marts.fits using (league, season, model)
     left join marts.gap_uncertainty using (league, season, model, team)
@@ -13,37 +15,42 @@ with sides as (
 
 pairs as (
     select
-        league, season, model, us.team, them.team as opponent, us.tie_rule, us.tie_parameter,
+        league, season, model, us.team, them.team as opponent, us.nu, us.theta,
         us.ability - them.ability as gap,
         sqrt(us.own_sd ** 2 + them.own_sd ** 2) as apart,
-        [
-            [gap + us.edge, coalesce(us.home_sd[them.position], apart)],
-            [gap - them.edge, coalesce(them.home_sd[us.position], apart)],
-            [gap, coalesce(us.neutral_sd[them.position], apart)]
-        ] as sites,
+        us.edge as our_edge,
+        them.edge as their_edge,
+        coalesce(us.home_sd[them.position], apart) as sd_home,
+        coalesce(them.home_sd[us.position], apart) as sd_away,
+        coalesce(us.neutral_sd[them.position], apart) as sd_neutral,
         -- A grid over the normal distribution of the gap; one point where it is taken as known.
-        if(apart = 0, [0], [step / 2 for step in range(-12, 13)]) as grid
+        case when apart = 0 then [0] else [step / 2 for step in range(-12, 13)] end as grid
     from sides as us
     inner join sides as them using (league, season, model, scale)
     where us.team != them.team
 ),
 
-averaged as (
+spread as (
     select
         *,
-        [
-            list_sum([
-                exp(-z * z / 2) / (1 + if(
-                    tie_rule = 'davidson',
-                    tie_parameter * exp(-(site[1] + z * site[2]) / 2) + exp(-(site[1] + z * site[2])),
-                    exp(tie_parameter - (site[1] + z * site[2]))
-                ))
-                for z in grid
-            ]) / list_sum([exp(-z * z / 2) for z in grid])
-            for site in sites
-        ] as chances
+        [gap + our_edge + z * sd_home for z in grid]
+        || [gap - their_edge + z * sd_away for z in grid]
+        || [gap + z * sd_neutral for z in grid] as log_odds
     from pairs
+),
+
+weighed as (
+    select
+        *,
+        [1 / (1 + nu * exp(-x / 2) + exp(theta - x)) for x in log_odds] as chances,
+        [exp(-z * z / 2) for z in grid] as weights,
+        len(grid) as points
+    from spread
 )
 
-select league, season, model, team, opponent, chances[1] as p_home, chances[2] as p_away, chances[3] as p_neutral
-from averaged
+select
+    league, season, model, team, opponent,
+    list_dot_product(list_slice(chances, 1, points), weights) / list_sum(weights) as p_home,
+    list_dot_product(list_slice(chances, points + 1, 2 * points), weights) / list_sum(weights) as p_away,
+    list_dot_product(list_slice(chances, 2 * points + 1, 3 * points), weights) / list_sum(weights) as p_neutral
+from weighed

@@ -1,6 +1,6 @@
 -- One row per league: where it comes from, when it was last refreshed, and what to be careful of.
 with noted as (
-    select league, list(warning order by warning) as warnings from plan.warnings group by all
+    select league, string_agg(warning, chr(10) order by warning) as warnings from plan.warnings group by all
 ),
 
 counted as (
@@ -10,7 +10,7 @@ counted as (
 select
     league, source, credit,
     coalesce(seasons, 0) as seasons,
-    coalesce(warnings, []) as warnings,
+    warnings,
     run_id, refreshed_at, fingerprint
 from plan.leagues
 left join noted using (league)

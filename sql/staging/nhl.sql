@@ -40,7 +40,7 @@ select
         when try_cast(listings.date as date) is null
             then format('the date "{}" of game {} is not a date', listings.date, game_id)
         when
-            is_over and game_type in ('2', '3') and schedule_state is distinct from 'CNCL'
+            is_over and game_type in ('2', '3') and coalesce(schedule_state, '') != 'CNCL'
             and not regexp_full_match(concat(listings.home_score, ' ', listings.away_score), '\d+ \d+')
             then format('game {} is over, but its scores are not two whole numbers', game_id)
     end as problem

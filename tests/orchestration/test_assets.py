@@ -94,7 +94,7 @@ def test_names_in_a_preview_stay_text(project):
 
 def test_the_sensor_asks_once_for_each_change(project, monkeypatch):
     monkeypatch.setattr(watching, "SETTLE_SECONDS", 0)
-    sensor = definitions_for(project).get_sensor_def("on_file_change")
+    sensor = definitions_for(project).resolve_sensor_def("on_file_change")
 
     def asked_for():
         with dg.DagsterInstance.ephemeral() as instance:

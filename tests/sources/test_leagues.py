@@ -137,8 +137,13 @@ def test_a_malformed_nflverse_row_is_named_with_its_line(tmp_path, row, cause):
 def nhl_game(number, state="OFF", scores=(3, 2), **changes):
     sides = zip(("homeTeam", "awayTeam"), ("UTA", "BOS"), scores, strict=True)
     return {
-        "id": number, "season": 20242025, "gameType": 2, "gameState": state,
-        "gameScheduleState": "OK", "neutralSite": False, **changes,
+        "id": number,
+        "season": 20242025,
+        "gameType": 2,
+        "gameState": state,
+        "gameScheduleState": "OK",
+        "neutralSite": False,
+        **changes,
         **{side: {"abbrev": team, "score": score} for side, team, score in sides},
     }
 

@@ -195,6 +195,25 @@ def test_the_file_says_what_it_is_and_where_it_came_from(project):
     assert query(project, f"{sources} where league = 'club'") == [("club.csv", checksum)]
 
 
+@pytest.mark.parametrize("version", ["1.0.0", "1.4.2"])
+def test_duckdb_1_reads_every_table(project, install, version):
+    if version == "1.0.0" and sys.version_info >= (3, 13):
+        pytest.skip("DuckDB 1.0 has no wheel for this Python")
+    read_everything = f"""
+import duckdb
+assert duckdb.__version__ == "{version}"
+connection = duckdb.connect({str(project.published)!r}, read_only=True)
+listed = "select table_schema || '.' || table_name from information_schema.tables"
+for (table,) in connection.execute(listed).fetchall():
+    print(table, len(connection.execute(f"from {{table}}").fetchall()))
+"""
+    with project.settings_file.open("a") as settings:
+        settings.write("models.bayes.prior = 1\n")
+    run_cleanly(project)
+    lines = install(f"duckdb=={version}")("-c", read_everything).splitlines()
+    assert {"core.games 170", "marts.head_to_head 96"} <= set(lines)
+
+
 def test_a_later_format_or_another_file_is_left_alone(project):
     write_to(project, "update meta.format set version = 99")
     with pytest.raises(HeadToHeadError, match="has format 99"):

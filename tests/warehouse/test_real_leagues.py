@@ -70,8 +70,8 @@ def test_abilities_agree_with_bradleyterry2(compare):
 
 
 def test_fits_agree_with_bradleyterry2(compare):
-    neutral = "select sum(neutral::int) from core.games as g where stage = 'regular' and outcome is not null"
-    same = "(g.league, g.season) = (fits.league, fits.season)"
+    neutral = "select sum(neutral::int) from core.games as g where outcome is not null"
+    same = "(g.league, g.season, stage) = (fits.league, fits.season, 'regular')"
     sql = f"select {CASE}, *, ({neutral} and {same}) as neutral_games from marts.fits"
     both = compare("fits.csv", sql, ["case", "model"])
     assert len(both) == 9

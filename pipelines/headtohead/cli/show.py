@@ -84,7 +84,7 @@ def _table(standings: Standings) -> list[Record]:
 
 def _bar(team: Record, reach: float) -> str:
     low, middle, high = (
-        round(((team[end] or team["ability"]) / reach + 1) / 2 * (BAR_WIDTH - 1))
+        round(float((team[end] or team["ability"]) / reach + 1) / 2 * (BAR_WIDTH - 1))
         for end in ("ability_low", "ability", "ability_high")
     )
     return " " * low + "─" * (middle - low) + "●" + "─" * (high - middle)

@@ -1,6 +1,7 @@
 """`headtohead ui`."""
 
 import os
+import signal
 import socket
 import sys
 from typing import Annotated
@@ -32,6 +33,8 @@ def ui(
     open_instance(project).dispose()
     home = dagster_home(project)
     say(f"Dagster is starting at http://{HOST}:{port}. Stop it with Ctrl-C.")
+    # Started in the background, Dagster would inherit a deaf ear, and ignore `kill` as well.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.chdir(home)
     os.execve(
         sys.executable,

@@ -79,7 +79,8 @@ def simulate_league(sport: Sport, seed: int) -> SimulatedLeague:
     places = zip(PLACES, sport.nicknames, strict=False)
     names = {place[:3].upper(): f"{place} {nickname}" for place, nickname in places}
     ability = {team: chance.gauss(0, sport.ability_sd) for team in names}
-    abilities, games = {}, []
+    abilities: dict[tuple[int, str], float] = {}
+    games = []
     for season in SEASONS:
         fresh = sport.ability_sd * math.sqrt(1 - LOYALTY**2)
         ability = {team: LOYALTY * was + chance.gauss(0, fresh) for team, was in ability.items()}

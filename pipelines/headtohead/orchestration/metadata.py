@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import dagster as dg
+import numpy as np
 
 from headtohead.warehouse.events import Built, Column, Finished, Fitted
 
@@ -28,7 +29,7 @@ def markdown_table(
 
 def table_metadata(columns: Sequence[Column], rows: int, preview: Iterable[Any]) -> Metadata:
     schema = [dg.TableColumn(name, kind, meaning) for name, kind, meaning in columns]
-    flat = [column.name for column in columns if not column.type.endswith("]")]
+    flat = [column.name for column in columns if column.is_flat]
     return {
         "dagster/column_schema": dg.TableSchema(schema),
         "dagster/row_count": rows,
@@ -46,7 +47,8 @@ def fit_metadata(fitted: Fitted) -> Metadata:
 
     metadata: Metadata = {}
     for fit in fitted.highlights:
-        chart = abilities_chart(fit.top_teams, f"{fit.league} {fit.season}")
+        top_teams = {name: np.array(column, object) for name, column in fit.top_teams.items()}
+        chart = abilities_chart(top_teams, f"{fit.league} {fit.season}")
         metadata |= {
             f"{fit.league} method": f"{fit.method} ({fit.season})",
             f"{fit.league} home effect": fit.home_effect,

@@ -5,6 +5,7 @@ import os
 import pickle
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from headtohead.errors import HeadToHeadError
@@ -13,11 +14,10 @@ from headtohead.warehouse.events import Event
 
 
 def _incoming() -> Iterator[Event]:
-    while sys.stdin.buffer.peek():
-        message = pickle.load(sys.stdin.buffer)
-        if isinstance(message, str):
-            raise HeadToHeadError(message)
-        yield message
+    with suppress(EOFError, pickle.UnpicklingError):  # the sender has finished, or was killed
+        while not isinstance(message := pickle.load(sys.stdin.buffer), str):
+            yield message
+        raise HeadToHeadError(message)
 
 
 def record(project: Project, run_id: str) -> None:

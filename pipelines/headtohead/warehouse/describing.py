@@ -16,7 +16,7 @@ def describe(build: Build, asset: Asset) -> Built:
     rows = build.whole(asset.name)
     counted = f"from ({rows}) limit {MOST_ROWS_COUNTED_IN_A_VIEW}" if asset.is_view else rows
     count = build.connection.execute(f"select count(*) from ({counted})").fetchall()[0][0]
-    flat = [column.name for column in columns if not column.type.endswith("]")]
+    flat = [column.name for column in columns if column.is_flat]
     picked = ", ".join(map(identifier, flat))
     query = f"select {picked} from ({rows}) limit {PREVIEW_ROWS}"
     first_rows = build.connection.execute(query).fetchall() if count else []

@@ -9,6 +9,10 @@ class Column(NamedTuple):
     type: str
     meaning: str | None
 
+    @property
+    def is_flat(self) -> bool:
+        return not self.type.endswith("]") and not self.type.startswith(("STRUCT", "MAP"))
+
 
 @dataclass(frozen=True)
 class Started:

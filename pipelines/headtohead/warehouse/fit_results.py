@@ -19,7 +19,7 @@ def _columns(**names_by_type: str) -> dict[str, str]:
 OVERVIEW = {
     **_columns(varchar="method", integer="games teams components"),
     **_columns(double="home_effect home_effect_se ability_sd tie_parameter deviance null_deviance"),
-    **_columns(double="aic ability_sd_low ability_sd_high reliability"),
+    **_columns(double="aic ability_sd_low ability_sd_high reliability se_error"),
     **_columns(boolean="converged bayesian one_scale", varchar="tie_rule note"),
 }
 _INTERVAL = "ability se ability_low ability_high"

@@ -67,7 +67,8 @@ def _teams(fit: Fit) -> Table:
     for name, at_home in (("neutral_sd", False), ("home_sd", True)):
         table[name] = np.full(count, None)
         if fit.bayesian and count <= MOST_TEAMS_WITH_GAPS:
-            _, sd = fit.gap(*np.indices((count, count)), at_home)
+            team, opponent = np.indices((count, count))
+            _, sd = fit.gap(team, opponent, at_home)
             table[name] = np.fromiter(sd.astype(np.float32), object, count)
     return table
 

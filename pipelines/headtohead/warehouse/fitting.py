@@ -41,7 +41,7 @@ def fit_league(connection: DuckDBPyConnection, plan: LeaguePlan) -> None:
             fits = _fit(
                 connection, plan, model, _with_reference_id(connection, plan, options), stale
             )
-            stored = [StoredFit.of(season, wanted[season], *rest) for season, *rest in fits]
+            stored = [StoredFit.of(year, wanted[year], fit, history) for year, fit, history in fits]
             store_fits(connection, plan.name, model, options, stored)
 
 

@@ -17,6 +17,8 @@ from headtohead.settings.model import ModelOptions
 from headtohead.sources.results import read_neighbours, read_team_data
 from headtohead.warehouse.database import literal
 
+_DETAILS = "(details::json::map(varchar, varchar))"
+
 
 @dataclass(frozen=True)
 class Games:
@@ -39,7 +41,9 @@ def read_games(
     """Read the model's stages, from the build or from the published warehouse alike."""
     details = columns_needed(options)
     _require_details(connection, league, details)
-    picked = "".join(f", details[{literal(name)}] as detail_{n}" for n, name in enumerate(details))
+    picked = "".join(
+        f", {_DETAILS}[{literal(name)}] as detail_{n}" for n, name in enumerate(details)
+    )
     rows = _fetch(
         connection,
         f"""
@@ -118,13 +122,16 @@ def _comparisons(rows: pa.Table, sides: Any, options: ModelOptions) -> Compariso
     teams = pc.unique(pa.chunked_array(rows["home"].chunks + rows["away"].chunks, pa.string()))
     teams = teams.sort()
     first, second = (_numpy(pc.index_in(rows[side], teams)) for side in ("home", "away"))
-    counts = {name: _numpy(rows[name]) for name in ("first_wins", "second_wins", "ties")}
-    comparisons = Comparisons(
-        _numpy(teams), first, second, **counts, at_home=_numpy(rows["at_home"]), sides=sides
-    )
-    ids, facts, adjacency = comparisons.teams, options.team_data, options.adjacency
-    return replace(
-        comparisons,
+    ids, facts, adjacency = _numpy(teams), options.team_data, options.adjacency
+    return Comparisons(
+        teams=ids,
+        first=first,
+        second=second,
+        first_wins=_numpy(rows["first_wins"]),
+        second_wins=_numpy(rows["second_wins"]),
+        ties=_numpy(rows["ties"]),
+        at_home=_numpy(rows["at_home"]),
+        sides=sides,
         season=_numpy(rows["season"]),
         team_data=read_team_data(facts, ids, options.team_covariates) if facts else None,
         neighbours=read_neighbours(adjacency, ids) if adjacency else None,
@@ -141,7 +148,7 @@ def _typed(column: pa.ChunkedArray, name: str, options: ModelOptions) -> NDArray
 
 
 def _require_details(connection: DuckDBPyConnection, league: str, wanted: Sequence[str]) -> None:
-    query = "select coalesce(map_keys(details), []) from core.games where league = ? limit 1"
+    query = "select coalesce(json_keys(details), []) from core.games where league = ? limit 1"
     for (known,) in connection.execute(query, [league]).fetchall() if wanted else ():
         for name in (name for name in wanted if name not in known):
             hint = suggestion(name, known) or f" It has: {', '.join(known) or 'none'}."

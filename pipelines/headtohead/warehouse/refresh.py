@@ -89,7 +89,12 @@ def _refresh(
         if build.plans or dropped:
             publish(project, build, outcome, request.run_id, request.started_at)
             outcome.published = True
-    outcome.warnings = [f"{n}: {text}" for n, texts in warnings if n in names for text in texts]
+    outcome.warnings = [
+        f"{name}: {line}"
+        for name, text in warnings
+        if text and name in names
+        for line in text.splitlines()
+    ]
     yield outcome
 
 
