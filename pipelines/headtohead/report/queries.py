@@ -138,7 +138,9 @@ group by grouping sets ((season, model, baseline), (model, baseline))
 order by season, log_loss, model
 """
 
-WARNINGS = "select unnest(warnings) as warning from meta.leagues where league = $league"
+WARNINGS = """
+select unnest(split(warnings, chr(10))) as warning from meta.leagues where league = $league
+"""
 
 CALIBRATION = """
 select model, games, forecast, observed
