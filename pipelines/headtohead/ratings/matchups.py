@@ -49,7 +49,7 @@ def groups(key: Ints) -> tuple[Ints, Ints]:
         return example[present], (np.cumsum(present) - 1)[key]
     bits = rows.bit_length()
     if span.bit_length() + bits < 63:  # sorting values is several times quicker than argsort
-        packed: Ints = key << bits | np.arange(rows)
+        packed = key.astype(np.int64, copy=False) << bits | np.arange(rows)
         packed.sort()
         order, ordered = packed & ((1 << bits) - 1), packed >> bits
     else:

@@ -1,4 +1,4 @@
-"""Averages over each game's uncertain log-odds, by Gauss-Hermite quadrature."""
+"""Averages over each game's uncertain log-odds, by quadrature."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -7,12 +7,17 @@ import numpy as np
 
 from headtohead.ratings.comparisons import Floats
 
+_MOST_HERMITE = 24
 _BLOCK = 1 << 14  # values handled at a time, so that temporaries stay in the processor's cache
 
 
 @cache
 def _rule(nodes: int) -> tuple[Floats, Floats]:
-    points, weights = np.polynomial.hermite_e.hermegauss(nodes)
+    if nodes <= _MOST_HERMITE:
+        points, weights = np.polynomial.hermite_e.hermegauss(nodes)
+    else:  # under a wide normal the curve is nearly a step, and even spacing needs fewer nodes
+        points = np.linspace(-5.5, 5.5, nodes)
+        weights = np.exp(-(points**2) / 2)
     return points[:, None], weights / weights.sum()
 
 
@@ -45,4 +50,4 @@ def average(
 
 def _nodes_for(sd: float) -> int:
     """Enough nodes to average a logistic curve to about five digits."""
-    return int(min(3 + 4 * sd + 2 * sd**2, 150))
+    return int(min(3 + 4 * sd + 2 * sd**2, 6 + 8 * sd, 4000))

@@ -83,21 +83,24 @@ def maximise(
         pull = precision @ at
         return slopes, float(slopes[0].sum() - at @ pull / 2), problem.gradient(slopes) - pull
 
-    mean, change, damping = start, np.inf, 1.0
+    mean, change, pace, last = start, np.inf, 1.0, np.zeros(0)
     slopes, value, gradient = evaluate(mean, slopes)
     for _ in range(iterations):
         information = problem.information(slopes, precision)
         step = information.solve(gradient, float(np.clip(change / 30, 1e-3, 0.01)))
-        previous, change = change, float(np.abs(step / problem.unit).max())
+        moved, widening = float(np.abs(step / problem.unit).max()), 0.0
         if sd is not None:
-            widening = np.sqrt(information.variances(problem.design)) - sd
-            change = max(change, float(np.abs(widening).max(initial=0)))
-            damping = max(damping * 0.7, 0.2) if change > previous else damping
+            wider = np.sqrt(information.variances(problem.design)) - sd
+            widening = float(np.abs(wider).max(initial=0))
+        change = max(moved, widening)
         if change < tolerance:
             return Solution(mean + step, information, value, True, sd)
         floor: float | None = value
-        if sd is not None:
-            sd, floor = sd + damping * widening, None  # `value` belongs to the old sd
+        # A lopsided game's weight swings with its sd until the mean has caught up with the last.
+        if sd is not None and (sd.max(initial=0) < 1.5 or moved < widening / 10):
+            swing = float(wider @ last / (last @ last)) if last.any() else 0.0
+            pace = min(pace / (1 - min(swing, 0.5)), 1.0)  # the secant's remedy for overshooting
+            sd, last, floor = sd + pace * wider, wider, None  # `value` belongs to the old sd
         climb = gradient @ step
         for _ in range(30):
             slopes, value, gradient = evaluate(mean + step)

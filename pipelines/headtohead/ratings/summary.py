@@ -29,6 +29,7 @@ def summary(
             f"Bradley-Terry model: {method} ({estimate.method})",
             f"{', '.join(counts)}; ties: {model.options.ties}",
             *([estimate.note] if estimate.note else []),
+            *([] if estimate.converged else ["The fit did not converge: try a narrower prior."]),
         ],
         ["Coefficients:", *_coefficients(terms, bayesian=estimate.free_parameters is None)],
         _other_parameters(model, estimate, overview),

@@ -30,12 +30,13 @@ def large_covariance(
     sizes = np.bincount(component)
     bundle = np.unique_inverse((np.cumsum(sizes) - sizes) // _BUNDLE)[1][component]
     within, prior = model.centring(one_scale=False).group, information.rest.diagonal()
-    parts, references = [], model.references(one_scale)
+    parts, is_reference = [], np.zeros(terms.width, bool)
+    is_reference[terms.relative[:, model.references(one_scale)]] = True
     for teams, rows in zip(members(bundle), _rows_by(bundle, model), strict=True):
         positions = by_team[:, teams].ravel()
         root = _root(information, rows, positions)
-        reference = next(iter(np.flatnonzero(references[teams] == teams).tolist()), None)
-        network = Network(root, prior[positions], Centring.among(within[positions]), reference)
+        anchors = np.flatnonzero(is_reference[positions])
+        network = Network(root, prior[positions], Centring.among(within[positions]), anchors)
         parts.append((positions, network.covariance()))
     centring = model.centring(one_scale)
     shared = _shared(information, terms.positions("home", "game", "traits", "tie"), centring)

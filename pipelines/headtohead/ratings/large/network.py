@@ -28,7 +28,7 @@ class Network:
     root: sparse.csr_array  # H = root' root + diag(prior)
     prior: Floats
     centring: Centring
-    reference: int | None  # coefficients are differences from it, which must be accurate too
+    references: Ints  # coefficients are differences from these, which must be accurate too
 
     def covariance(self) -> Covariance:
         size = len(self.prior)
@@ -39,17 +39,13 @@ class Network:
         if sum(map(len, levels.plan())) > 4:
             levels = _Levels(self, self._clusters(pilot, levels.variances))
             levels.simulate()
-        if self.reference is not None:
-            levels.anchor(self.reference)
+        for reference in self.references:
+            levels.anchor(reference)
         simulated, solved = levels.plan()
         # Dense arithmetic runs about 25 times as fast as sparse.
         if size <= _MOST_EXACT and (len(simulated) + len(solved)) * levels.work > size**3 / 25:
             return self._exact()
-        affordable = int(_MOST_WORK / levels.work) + 1
-        for teams in solved[: affordable // 2]:
-            levels.settle(teams)
-        for _ in simulated[: affordable - len(solved[: affordable // 2])]:
-            levels.simulate()
+        levels.refine(batches=int(_MOST_WORK / levels.work) + 1)
         return _Approximate(levels, levels.variances, float(levels.noise().max()))
 
     @cached_property
@@ -137,6 +133,18 @@ class _Levels:
         levels: Floats = self.inverse @ (self.totals @ pushes)
         return levels[self.cluster] + pushes / self.network.diagonal[:, None]
 
+    def refine(self, batches: int) -> None:
+        """Work until the noise is small, planning afresh as the draws show how noisy they are."""
+        while batches > 0 and self.noise().max() > 1.1 * _NOISE:
+            simulated, solved = self.plan()
+            solved = solved[: batches // 2 + 1]
+            simulated = simulated[: max(batches - len(solved), 0)]
+            for teams in solved:
+                self.settle(teams)
+            for _ in simulated:
+                self.simulate()
+            batches -= len(solved) + len(simulated)
+
     def simulate(self) -> Floats:
         """Add a batch of draws to the estimate, and return them."""
         pushes, self.work = self._pushes(self._generator), 4.0 * _BATCH * self.network.root.nnz
@@ -149,7 +157,8 @@ class _Levels:
         """Judge noise against a team's difference from `reference`, where that varies less."""
         column = self.columns(np.array([reference]))[:, 0]
         self._settled[reference] = column[reference]
-        self._from_reference = np.minimum(column[reference] - 2 * column, 0)
+        alike = self.network.centring.group == self.network.centring.group[reference]
+        self._from_reference[alike] = np.minimum(column[reference] - 2 * column[alike], 0)
 
     def settle(self, teams: Ints) -> None:
         self._settled[teams] = self.columns(teams)[teams, np.arange(len(teams))]
@@ -201,15 +210,21 @@ class _Approximate(Covariance):
     def between(self, one: Ints, other: Ints) -> Floats:
         cluster, apart = self.levels.cluster, one != other
         values = self.levels.inverse[cluster[one], cluster[other]]
-        for many, few in ((one, other), (other, one)):
-            if apart.any() and np.ptp(few[apart]) == 0:  # against one team, as in a coefficient
-                values = self.levels.columns(few[apart][:1])[many, 0]
+        for many, few in ((other, one), (one, other)):
+            teams = np.unique(few[apart])
+            if 0 < len(teams) <= _BATCH:  # against a few teams, as coefficients are: exact
+                values[apart] = self.levels.columns(teams)[
+                    many[apart], teams.searchsorted(few[apart])
+                ]
                 break
         return np.where(apart, values, self.diagonal[one])
 
     def noise(self, draws: int, generator: np.random.Generator) -> Floats:
         cluster, levels = self.levels.cluster, DenseCovariance(self.levels.inverse)
         noise = generator.standard_normal((draws, self.size))
-        noise *= np.sqrt(np.maximum(self.diagonal - levels.variances[cluster], 0))
+        own, centring = self.diagonal - levels.variances[cluster], self.levels.network.centring
+        noise *= np.sqrt(
+            np.maximum(own - centring.means(own) * centring.shares, 0)
+        )  # before centring
         noise += levels.noise(draws, generator)[:, cluster]
         return noise

@@ -1,0 +1,76 @@
+"""The path for large models, against the exact one on the same games."""
+
+import tracemalloc
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from headtohead.ratings import maximum, priors
+from headtohead.ratings.large import network
+from ratings.games import aligned, fit, large_season
+
+
+def both_ways(monkeypatch, games, **options):
+    monkeypatch.setattr(network, "_ALWAYS_EXACT", 150)
+    monkeypatch.setattr(network, "_MOST_EXACT", 0)
+    for limit in (0, 10_000):
+        monkeypatch.setattr(maximum, "DENSE_LIMIT", limit)
+        monkeypatch.setattr(priors, "DENSE_LIMIT", limit)
+        yield fit(games, **options)
+
+
+def assert_close(approximate, exact, mean_error):
+    assert approximate.overview["method"] == exact.overview["method"]
+    assert approximate.overview["converged"]
+    se = aligned(exact, "se")
+    assert np.abs((approximate.abilities - exact.abilities) / se).max() < mean_error
+    np.testing.assert_allclose(aligned(approximate, "se"), se, rtol=0.02)
+    np.testing.assert_allclose(approximate.coefficients["se"], exact.coefficients["se"], rtol=0.02)
+    np.testing.assert_allclose(approximate.draws(2000).abilities.std(axis=0), se, rtol=0.1)
+
+
+SHAPES = ["random", "popular", "leagues", "divisions", "ladder", "islands"]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_maximum_likelihood(monkeypatch, shape):
+    games = large_season(shape, 400, 100_000, at_home=True, nu=0.3)
+    assert_close(*both_ways(monkeypatch, games, ties="davidson", prior="none"), 1e-4)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_hierarchical(monkeypatch, shape):
+    games = large_season(shape, 400, 4000, sd=1, at_home=True)
+    assert_close(*both_ways(monkeypatch, games, prior="hierarchical"), 0.1)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"team_covariates": "size", "game_covariates": "rest", "prior": 1},
+        {"judge_covariates": "side", "game_covariates": "rest", "prior": "none"},
+    ],
+)
+def test_covariates(monkeypatch, options):
+    games, rng = large_season("leagues", 200, 30_000, at_home=True), np.random.default_rng(1)
+    rows = len(games.first)
+    columns = {"rest": rng.integers(-1, 2, rows) * 1.0, "side": rng.choice(["a", "b"], rows)}
+    table = {"team": games.teams, "size": rng.normal(size=200)}
+    games = replace(games, columns=columns, team_data=table)
+    assert_close(*both_ways(monkeypatch, games, **options), 0.1)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"team_covariates": "size", "prior": "none"}], ids=["auto", "covariates"]
+)
+def test_memory_is_not_quadratic_in_teams(options):
+    games = large_season("random", 20_000, 100_000)
+    games = replace(games, team_data={"team": games.teams, "size": np.arange(20_000.0)})
+    tracemalloc.start()
+    fitted = fit(games, **options)
+    tables = fitted.rankings["se"], fitted.coefficients["se"], fitted.balanced_win_pct
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert np.isfinite(np.concatenate(tables)).all()
+    assert peak < 300e6  # a teams x teams matrix would take 3,200 MB
