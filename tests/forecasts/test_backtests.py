@@ -77,9 +77,9 @@ def test_form_beats_the_baselines_which_beat_the_home_side():
 
 def test_a_refitted_model_forecasts_as_its_fit_does():
     games, _ = simulated_league(teams=6, seasons=1, days=6)
-    fit = fit_model(select(games, np.arange(15)), ModelOptions(prior="hierarchical"))
-    expected = fit.chances(games.first[15:], games.second[15:], True).win
-    np.testing.assert_allclose(REFITTED["bayes"](games)[15:], expected)
+    fit = fit_model(select(games, np.arange(12)), ModelOptions(prior="hierarchical"))
+    expected = fit.chances(games.first[12:], games.second[12:], True).win
+    np.testing.assert_allclose(REFITTED["bayes"](games)[12:], expected)
 
 
 def test_a_model_learns_only_from_its_own_stages():

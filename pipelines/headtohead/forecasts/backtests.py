@@ -17,7 +17,8 @@ from headtohead.ratings.form.timeline import game_days, seasons_of
 from headtohead.ratings.model import fit_model
 from headtohead.settings.model import ModelOptions
 
-REFIT_GROWTH = 1.1  # a model of one season is refitted when its results have grown this much
+# A model of one season is refitted when its results have doubled, or weekly if they have grown.
+REFIT_GROWTH, REFIT_DAYS = 1.15, 7
 BASELINES = {"home_wins": baselines.home_wins, "win_pct": baselines.win_pct, "elo": baselines.elo}
 
 
@@ -65,12 +66,13 @@ def _refits(games: Comparisons, learn_from: Flags, wanted: Flags) -> Iterator[tu
     """Give the rows that each fit of a season knows, and the rows that it forecasts."""
     day, known_on = game_days(games)
     results = np.flatnonzero(learn_from)[np.argsort(known_on[learn_from], kind="stable")]
-    available = np.searchsorted(known_on[results], day)
-    sizes = [0]
-    for size in np.unique(available):
-        if size > REFIT_GROWTH * sizes[-1]:
-            sizes.append(size)
-    used = np.array(sizes)[np.searchsorted(sizes, available, side="right") - 1]
+    days, which = np.unique(day, return_inverse=True)
+    in_use, fitted_on, by_day = 0, days[0], []
+    for today, available in zip(days, np.searchsorted(known_on[results], days), strict=True):
+        if available >= in_use * (REFIT_GROWTH if today >= fitted_on + REFIT_DAYS else 2):
+            in_use, fitted_on = available, today
+        by_day.append(in_use)
+    used = np.array(by_day)[which]
     for size in np.unique(used[wanted & (used > 0)]):
         yield results[:size], np.flatnonzero(wanted & (used == size))
 
