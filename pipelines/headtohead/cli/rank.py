@@ -32,7 +32,8 @@ def rank(
         _text(
             "ROLE=HEADER",
             "Name a column. Roles: home, away; first, second; winner, loser; score1, score2; "
-            "result; wins1, wins2, ties; count; neutral, location, date, season, stage, judge.",
+            "result; wins1, wins2, ties; count; status, neutral, location, date, season, stage, "
+            "judge.",
         ),
     ] = None,
     label: Annotated[

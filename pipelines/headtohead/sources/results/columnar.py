@@ -38,6 +38,8 @@ def frame_sheet(source: str, frame: "pd.DataFrame") -> Sheet:
         return (frame[name] if unique else frame.iloc[:, position - levels]).array
 
     def cells(array: Any) -> Cells:
+        if isinstance(array, pd.arrays.ArrowStringArray):
+            return arrow_cells(array.__arrow_array__())  # type: ignore[attr-defined]
         try:
             codes, values = array.factorize()
         except (TypeError, NotImplementedError):  # lists or dicts in the cells

@@ -89,8 +89,8 @@ def _reader(order: DateOrder) -> Callable[[str], str]:
 
 def _parse(value: str, order: DateOrder) -> date:
     plain = _TIME.sub("", fold(value))
-    if re.fullmatch(r"\d+(\.\d+)?", plain):
-        return _from_number(plain)
+    if re.fullmatch(r"\d+(\.\d+)?(e\+?\d\d?)?", plain):
+        return _from_number(str(int(float(plain))))
     numbers = re.findall(r"\d+", plain)
     words = re.findall(r"[^\W\d]{3,}", plain)
     months = [month for word in words if (month := _MONTHS.get(word[:4]) or _MONTHS.get(word[:3]))]
@@ -105,9 +105,8 @@ def _parse(value: str, order: DateOrder) -> date:
     return date(full_year(third), first, second)
 
 
-def _from_number(digits: str) -> date:
+def _from_number(whole: str) -> date:
     """Read 20240131, a spreadsheet's serial day, or Unix time in any of its usual units."""
-    whole = digits.partition(".")[0]
     if len(whole) == 8:
         return date.fromisoformat(whole)
     if len(whole) == 5:

@@ -88,7 +88,8 @@ SINGLES = {
         f"resultado resultat risultato {_CHOICE} response answer win won y score finalscore ft "
         "fulltime scoreline",
         "ties": "ties tie tied draws draw drawn istie isdraw winnertie numties nties",
-        "count": "count counts frequency freq times ntimes",
+        "count": "count counts frequency freq times ntimes n",
+        "status": "status gamestatus matchstatus gamestate detailedstate",
         "neutral": "neutral neutralsite isneutral neutralvenue neutralground neutralfield "
         "neutrallocation neutralcourt isneutralsite neutralflag",
         "location": "location loc wloc winnerlocation winnerloc gamelocation homeaway homeoraway "

@@ -30,19 +30,30 @@ _TIE = re.compile(
     r"both|neither|both[ _]?(bad|good)|no preference|remis|unentschieden|empate|nul|pareggio"
 )
 _VERDICTS = {
-    **dict.fromkeys(("w", "win", "wins", "won", "victory", "otw", "sow", *YES), FIRST),
-    **dict.fromkeys(("l", "loss", "lose", "loses", "lost", "defeat", "otl", "sol", *NO), SECOND),
+    **dict.fromkeys(("w", "win", "wins", "won", "victory", "otw", "sow", ">", *YES), FIRST),
+    **dict.fromkeys(
+        ("l", "loss", "lose", "loses", "lost", "defeat", "otl", "sol", "<", *NO), SECOND
+    ),
 }
+_UNFINISHED = re.compile(
+    "(status)?(scheduled|upcoming|notstarted|timed|preview|pregame|fut|future|tbd|postponed|ppd|"
+    "cancell?ed|abandoned|suspended|live|inprogress|inplay|halftime|incomplete|unplayed|notplayed)"
+)
 _POINTS = r"(1/2|\.5|\d{1,9}(?:\.5)?)"
 _SCORELINE = re.compile(
     rf"(?:\((\d\d?)\) ?)?{_POINTS} ?[-:x] ?{_POINTS}(?: ?\((\d\d?)\))?"
-    r"(?:,? ?\(?(?:\d?ot|so|aet|a\.e\.t\.|et|ft)\)?| \(\d+[-:]\d+\))?"
+    r"(?:,? ?\(?(?:\d?ot|so|aet|a\.e\.t\.|et|ft)\)?| \(\d+[-:]\d+\)"
+    r"|,? \(?(\d\d?)[-:](\d\d?) ?(?:on )?p(?:ens?|enalties)?\.?\)?)?"
 )
 _LETTER_AND_SCORE = re.compile(r"([wltd])(,? ?\d+ ?- ?\d+.*|[-/ ]\(?(wo|\d?ot|so)\)?)")
 
 
 def is_tie(value: str) -> bool:
     return bool(_TIE.fullmatch(name_key(value)))
+
+
+def is_unfinished(status: str) -> bool:
+    return bool(_UNFINISHED.fullmatch(header_key(status)))
 
 
 def is_result(value: str) -> bool:
@@ -58,7 +69,8 @@ def scoreline(value: str) -> tuple[float, float, Outcome] | None:
     if not match:
         return None
     one, two = (float(match[i].replace("1/2", ".5")) for i in (2, 3))
-    deciding = (int(match[1]), int(match[4])) if match[1] and match[4] else (one, two)
+    shootout = (match[1] or match[5], match[4] or match[6])
+    deciding = tuple(map(int, shootout)) if one == two and all(shootout) else (one, two)
     return one, two, Outcome((deciding[0] > deciding[1]) - (deciding[0] < deciding[1]))
 
 
@@ -80,7 +92,8 @@ def word_outcome(value: str, family: str, reverse: bool, column: Collection[str]
     if word in _VERDICTS:
         return _VERDICTS[word]
     # The sides in other words than the headers', where those cannot be taken for a name.
-    for other in ("first", "1", *(("home",) if family not in ("a", "home") else ())):
+    others = ["first", "1"] + ["home"] * (family != "a") + ["left"] * (len(word) > 1)
+    for other in others:
         if (side := _side(word, other)) is not None:
             return SECOND if side else FIRST
     return UNKNOWN
@@ -98,15 +111,16 @@ def _side(word: str, family: str) -> int | None:
 
 
 def number_codings(
-    family: str, names_the_winner: bool
+    used: set[float], family: str, names_the_winner: bool
 ) -> Iterator[tuple[dict[float, Outcome], bool]]:
-    """Yield each way to code results as numbers, and whether it goes without saying."""
-    if family == "0" and names_the_winner:
-        yield {0: FIRST, 1: SECOND, 0.5: TIE}, True
-    yield {1: FIRST, 2: SECOND}, True
-    yield {1: FIRST, 0: SECOND, 0.5: TIE}, not names_the_winner and family != "0"
-    yield {1: FIRST, -1: SECOND, 0: TIE}, not names_the_winner
-    yield {1: FIRST, 2: SECOND, 0: TIE}, names_the_winner and family == "1"
+    """Yield each way to code results as numbers, and whether it goes without saying here."""
+    picks_a_side = names_the_winner and 0.5 not in used
+    if family == "0" and picks_a_side:
+        yield {0: FIRST, 1: SECOND}, True
+    yield {1: FIRST, 2: SECOND, 1.5: TIE}, True
+    yield {1: FIRST, 0: SECOND, 0.5: TIE}, not picks_a_side and family != "0"
+    yield {1: FIRST, -1: SECOND, 0: TIE}, not picks_a_side and -1 in used
+    yield {1: FIRST, 2: SECOND, 0: TIE}, picks_a_side and family == "1" and 2 in used
     yield {0: FIRST, 1: SECOND, 0.5: TIE, 2: TIE}, False
     yield {2: FIRST, 0: SECOND, 1: TIE}, False
     yield {3: FIRST, 0: SECOND, 1: TIE}, False

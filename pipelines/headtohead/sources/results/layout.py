@@ -1,5 +1,6 @@
 """What each column of a results file is for."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -158,12 +159,15 @@ class _Search:
                     self.at.setdefault("location", position)
         if "wins1" not in self.at or "wins2" not in self.at:
             extra = ["winsfor"] if self.pair.lead == "winner" else []
-            self._find_single("count", synonyms=SINGLES["count"] + extra)
+            self._find_single("count", self._holds_counts, SINGLES["count"] + extra)
+            self._find_single("status")
         for role in ("neutral", *(role for role in DETAILS if role in details and role != "date")):
             self._find_single(role)
         # Dates also tell whether a team's log lists a game that its opponent's log has too.
         if "date" in details or self.pair.family == "own":
-            self._find_single("date", self._holds_dates)
+            loose = [key for key in self.headers.keys if re.match("date(?!of)|.*[^p]date$", key)]
+            dated = [key for key in loose if "birth" not in key]
+            self._find_single("date", self._holds_dates, SINGLES["date"] + dated)
             if "date" not in self.at:
                 self._find_single("date", synonyms=["date"])  # so that its faults are reported
         for role in DETAILS:
@@ -288,6 +292,16 @@ class _Search:
             teams = self._teams()
             unknown = {cell for cell in unknown if name_key(cell) not in teams}
         return 2 * sum(cell in unknown for cell in cells) <= len(cells)
+
+    def _holds_counts(self, position: int) -> bool:
+        """An "n" may as well number the rows, and "times" be those on a clock."""
+        numbers = [as_number(cell) for cell in self.sheet.sample(position, 20) if cell]
+        running = len(numbers) > 1 and numbers in (
+            [*range(len(numbers))],
+            [*range(1, len(numbers) + 1)],
+        )
+        only_count = self.headers.keys[position] not in ("n", "times")
+        return only_count or not (running or None in numbers)
 
     def _holds_dates(self, position: int) -> bool:
         return any(map(is_date, self.sheet.sample(position, 10)))

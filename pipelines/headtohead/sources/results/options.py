@@ -10,7 +10,7 @@ from headtohead.sources.results.dates import DateOrder
 ROLES = (
     *("home", "away", "first", "second", "winner", "loser"),
     *("score1", "score2", "result", "wins1", "wins2", "ties", "count"),
-    *("neutral", "location", "date", "season", "stage", "judge", "notes"),
+    *("neutral", "location", "status", "date", "season", "stage", "judge", "notes"),
 )
 MEANINGS = ("first", "second", "tie", "unplayed")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ from headtohead.sources.results.labels import (
     UNPLAYED,
     Outcome,
     is_tie,
+    is_unfinished,
     number_codings,
     scoreline,
     word_outcome,
@@ -50,6 +52,12 @@ def read_tally(rows: Rows, layout: Layout, sides: list[Sides], labels: Mapping[s
     outcomes = _stated(rows, layout, sides, labels, scores)
     if "ties" in rows:
         outcomes = np.where(_counts(rows, "ties", most=1) > 0, np.int8(TIE), outcomes)
+    if "status" in rows:
+        # Feeds give a game to come the score 0-0, and one in progress its score so far.
+        unfinished = rows["status"].where(is_unfinished)
+        outcomes = np.where(unfinished, np.int8(UNPLAYED), outcomes)
+        for score in scores or ():
+            score[unfinished] = np.nan
     decided = 0
     if scores:
         outcomes, decided = _reconcile(rows, layout, outcomes, scores)
@@ -110,7 +118,8 @@ def _reconcile(
     rows.refuse(
         ~silent & (np.abs(scored) == 1) & (stated != scored),
         lambda row: (
-            f"the result {quoted(rows['result'][row])} contradicts the score {score(row)}."
+            f"the result {quoted(rows['result'][row])} contradicts the score {score(row)}. "
+            "If those columns are not the score, give --column score1= with no header."
             if "result" in rows
             else f"the winner has the lower score, {score(row)}."
         ),
@@ -210,14 +219,12 @@ class _ResultColumn:
 
         if not numbers:
             return decode({}), True
-        codings = list(
-            number_codings(pair.family, self.names_the_winner and 0.5 not in numbers.values())
-        )
-        fitting = [each for each in codings if each[0].keys() >= set(numbers.values())]
+        used = set(numbers.values())
+        codings = list(number_codings(used, pair.family, self.names_the_winner))
+        fitting = [each for each in codings if each[0].keys() >= used]
         if scores and fitting:
-            scored = _by_scores(scores)
             readings = (decode(coding) for coding, _ in fitting)
-            return min(readings, key=lambda o: ((o != scored) & (np.abs(scored) == 1)).sum()), True
+            return min(readings, key=partial(_disagreements, _by_scores(scores))), True
         if fitting:
             coding, sure = max(fitting, key=lambda each: each[1])
             return decode(coding), sure
@@ -247,3 +254,9 @@ class _ResultColumn:
 
 def _unknown(outcomes: Outcomes) -> int:
     return int(np.count_nonzero(outcomes == np.int8(UNKNOWN)))
+
+
+def _disagreements(scored: Outcomes, stated: Outcomes) -> tuple[int, int]:
+    """Count the unequal scores that a reading contradicts, and then all that it changes."""
+    differs = stated != scored
+    return int((differs & (np.abs(scored) == 1)).sum()), int(differs.sum())

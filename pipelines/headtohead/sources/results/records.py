@@ -11,7 +11,7 @@ from headtohead.errors import InputError
 from headtohead.sources.results.cells import Cells, text
 from headtohead.sources.results.sheets import Loaded, Sheet
 
-_SPACE = re.compile(r"[\s\ufeff]*")
+_NEXT_DOCUMENT = re.compile(r"\}[ \t\r]*\n\s*\{")  # with no comma between
 _NESTING = 3  # objects below this depth are no columns
 
 Path = tuple[str, ...]
@@ -19,13 +19,11 @@ Path = tuple[str, ...]
 
 def json_sheet(source: str, document: str) -> Sheet:
     """Make a row of each object. A nested key gives a header such as "home.name"."""
-    parsed = list(_values(source, document))
-    if len(parsed) == 1:
-        records, unit = _records(source, parsed[0][1]), "record"
+    numbers, records = _documents(source, document)
+    unit = "line"
+    if len(records) == 1:
+        records, unit = _records(source, records[0]), "record"
         numbers = list(range(1, len(records) + 1))
-    else:
-        records, unit = [value for _, value in parsed], "line"
-        numbers = [line for line, _ in parsed]
     for number, record in zip(numbers, records, strict=True):
         if not isinstance(record, dict):
             raise InputError(f"{source}, {unit} {number}", None, "is not a JSON object.")
@@ -42,19 +40,30 @@ def json_sheet(source: str, document: str) -> Sheet:
     return Sheet(source, [text(".".join(path)) for path in columns], head, load, unit)
 
 
-def _values(source: str, document: str) -> Iterator[tuple[int, Any]]:
-    """Yield each top-level value with its line, which serves JSON and JSON Lines alike."""
-    decoder, line, start, end = json.JSONDecoder(), 1, 0, 0
-    while (gap := _SPACE.match(document, end)) and gap.end() < len(document):
-        line += document.count("\n", start, gap.end())
-        start = gap.end()
-        try:
-            value, end = decoder.raw_decode(document, start)
-        except json.JSONDecodeError as error:
-            raise InputError(source, error.lineno, f"is not valid JSON: {error.msg}.") from None
-        except (RecursionError, ValueError):
-            raise InputError(source, line, "is nested too deeply, or has a vast number.") from None
-        yield line, value
+def _documents(source: str, content: str) -> tuple[list[int], list[Any]]:
+    """Parse one JSON document, or one on each line. Return their line numbers too."""
+    content = content.lstrip("\ufeff")
+    if not _NEXT_DOCUMENT.search(content):
+        return [1], [_parse(source, content)]
+    lines = content.split("\n")
+    numbers = [number for number, line in enumerate(lines, 1) if line.strip()]
+    try:  # one call for all the lines is much the quickest
+        parsed = json.loads(f"[{','.join(lines[number - 1] for number in numbers)}]")
+    except (RecursionError, ValueError):
+        parsed = []
+    if len(parsed) != len(numbers):
+        parsed = [_parse(source, lines[number - 1], number) for number in numbers]
+    return numbers, parsed
+
+
+def _parse(source: str, document: str, line: int = 1) -> Any:
+    try:
+        return json.loads(document)
+    except json.JSONDecodeError as error:
+        cause = f"is not valid JSON: {error.msg}."
+        raise InputError(source, line + error.lineno - 1, cause) from None
+    except (RecursionError, ValueError):
+        raise InputError(source, line, "is nested too deeply, or has a vast number.") from None
 
 
 def _records(source: str, value: Any) -> list[Any]:
