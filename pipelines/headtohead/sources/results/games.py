@@ -12,13 +12,8 @@ from headtohead.ratings import comparisons
 from headtohead.ratings.comparisons import Flags, Ints, Names
 from headtohead.sources.results.cells import Rows, fold
 from headtohead.sources.results.dates import AmbiguousDatesError, DateOrder, Dates, read_dates
-from headtohead.sources.results.layout import (
-    DETAILS,
-    Layout,
-    find_layout,
-    is_results_header,
-    restore_first_row,
-)
+from headtohead.sources.results.header_row import is_results_header, restore_first_row
+from headtohead.sources.results.layout import Layout, find_layout
 from headtohead.sources.results.limits import refuse_past_limit
 from headtohead.sources.results.mirrors import second_listings
 from headtohead.sources.results.names import Sides, identify, read_sides, unify
@@ -27,6 +22,7 @@ from headtohead.sources.results.opening import Source, open_sheet
 from headtohead.sources.results.options import ReadOptions
 from headtohead.sources.results.outcomes import Tally, read_tally
 from headtohead.sources.results.pairs import PAIRS, Pair
+from headtohead.sources.results.roles import DETAILS
 from headtohead.sources.results.screening import SetAside, screen
 from headtohead.sources.results.sheets import Sheet, header_key
 from headtohead.sources.results.squares import is_square, square_rows
