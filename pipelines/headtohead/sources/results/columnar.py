@@ -39,7 +39,7 @@ def frame_sheet(source: str, frame: "pd.DataFrame") -> Sheet:
 
     def cells(array: Any) -> Cells:
         if isinstance(array, pd.arrays.ArrowStringArray):
-            return arrow_cells(array.__arrow_array__())  # type: ignore[attr-defined]
+            return arrow_cells(array.__arrow_array__())
         try:
             codes, values = array.factorize()
         except (TypeError, NotImplementedError):  # lists or dicts in the cells

@@ -39,8 +39,8 @@ class Glance:
         if self.headers.keys[position] not in ("n", "times"):
             return True
         numbers = [as_number(cell) for cell in self.sheet.sample(position, _ROWS) if cell]
-        running = (list(range(start, start + len(numbers))) for start in (0, 1))
-        return bool(numbers) and None not in numbers and numbers not in running
+        running = any(all(n == i for i, n in enumerate(numbers, start)) for start in (0, 1))
+        return None not in numbers and not running
 
     def holds_dates(self, position: int) -> bool:
         return any(map(is_date, self.sheet.sample(position, 10)))

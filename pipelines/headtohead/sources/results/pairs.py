@@ -10,6 +10,7 @@ from headtohead.sources.results.headers import FAMILIES, Kind, Sided, keys_of, r
 from headtohead.sources.results.sheets import Sheet
 
 PAIRS = {"home": "away", "first": "second", "winner": "loser"}
+SIDE_ROLES = {*PAIRS, *PAIRS.values()}
 Lead = Literal["home", "first", "winner"]
 
 
