@@ -1,8 +1,9 @@
 # Each target sets up what it needs in .venv, from the pinned versions in requirements.lock.
 PYTHON ?= python3
+PEER_PYTHON ?= 3.12
 BIN = .venv/bin
 
-.PHONY: demo test lint lock
+.PHONY: demo test lint benchmark lock
 
 demo: .venv/installed
 	$(BIN)/headtohead demo
@@ -16,6 +17,14 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/sqruff lint sql
+
+# The R peers come from the system: see docs/speed.md.
+benchmark: .venv/installed .venv-peers
+	$(BIN)/python benchmarks $(PARTS)
+
+.venv-peers: benchmarks/peers.txt | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(PEER_PYTHON) $@
+	$(BIN)/uv pip install --quiet --python $@/bin/python --requirement benchmarks/peers.txt
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --group dev --universal --python-version 3.11 \
