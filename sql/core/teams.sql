@@ -19,7 +19,7 @@ described as (
         known.color,
         list_sort(list_distinct(list(spelling) over team_season)) as listed_as
     from appearances
-    left join raw.teams as known
+    left join staging.teams as known
         on appearances.league = known.league and spelling = known.team and first_season <= season
     window team_season as (partition by appearances.league, season, appearances.team)
     qualify row_number() over (

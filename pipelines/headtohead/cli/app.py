@@ -1,5 +1,7 @@
 """The `headtohead` command."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -50,6 +52,9 @@ def _choose_project(
 
 
 def main() -> None:
+    # Importing the libraries makes a million objects, and the collector would keep rereading them.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="headtohead")
     except HeadToHeadError as error:

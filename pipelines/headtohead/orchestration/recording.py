@@ -25,12 +25,12 @@ def record(project: Project, run_id: str) -> None:
 
     from headtohead.orchestration import history, specs
     from headtohead.orchestration.assets import refresh_assets
-    from headtohead.orchestration.instance import open_instance
+    from headtohead.orchestration.instance import lasting_connections, open_instance
 
     assets = refresh_assets(project, lambda options, run_id: _incoming())
     everything_but_the_report = dg.AssetSelection.assets(*assets.keys - {specs.REPORT})
     job = dg.define_asset_job("refresh_warehouse", everything_but_the_report)
-    with open_instance(project) as instance:
+    with open_instance(project) as instance, lasting_connections():
         result = (
             dg.Definitions([assets], jobs=[job])
             .resolve_job_def(job.name)

@@ -25,7 +25,7 @@ def describe(build: Build, asset: Asset) -> Built:
 
 
 def highlights(build: Build) -> Fitted:
-    shown = ("team", "name", "component", "rank", "ability", "ability_low", "ability_high")
+    shown = ("team", "name", "component", "rank", "ability", "ability_low", "ability_high", "color")
     top = ", ".join(f"{c}: list({c} order by component, rank, team)[:{TOP_TEAMS}]" for c in shown)
     query = f"""
         with latest as (
@@ -37,6 +37,8 @@ def highlights(build: Build) -> Fitted:
         select league, season, method, latest.home_effect, stddev_pop(ability), {{{top}}}
         from latest
         inner join ({build.whole("marts.rankings")}) using (league, season, model)
+        left join (select league, season, team, color from ({build.whole("core.teams")}))
+            using (league, season, team)
         group by all
         order by league
     """

@@ -67,7 +67,7 @@ def _load_teams(connection: DuckDBPyConnection, plan: LeaguePlan) -> None:
     from headtohead.warehouse.database import insert_rows
 
     teams = plan.source.read_teams(plan.files_to_read)
-    insert_rows(connection, "raw.teams", [(plan.name, *team) for team in teams])
+    insert_rows(connection, "staging.teams", [(plan.name, *team) for team in teams])
 
 
 _ORIGIN = {"league": "varchar", "source_file": "varchar"}
@@ -98,7 +98,7 @@ ASSETS = (
         for name, source in SOURCES.items()
     ),
     Asset(
-        "raw.teams",
+        "staging.teams",
         "One row per name that a publisher gives a team, with its franchise and colour.",
         inputs=tuple(f"downloads.{name}" for name, source in SOURCES.items() if source.url),
         columns={
