@@ -91,6 +91,16 @@ def test_users_own_objects_survive(project):
     assert query(project, OWN_QUERY) == [("kept", 100, 7)]
 
 
+def test_a_file_that_a_client_made_before_the_first_run_is_adopted(tmp_path):
+    project = two_leagues(tmp_path)
+    project.warehouse.mkdir()
+    with client(project, "write") as ask:
+        ask("create table mine as select 7 as seven; create macro twice(x) as 2 * x")
+    run_cleanly(project)
+    assert query(project, "select twice(seven) from mine") == [(14,)]
+    assert ("v1.0.0+",) in query(project, "select tags['storage_version'] from duckdb_databases()")
+
+
 def test_they_survive_a_crashed_client_even_with_a_reader_open(project):
     crash_leaving_a_log(project)
     with client(project, "read"):

@@ -8,6 +8,8 @@ import pytest
 
 import headtohead
 from headtohead.warehouse import graph
+from headtohead.warehouse.games import read_games
+from headtohead.warehouse.reading import open_warehouse
 from projects import CLUB, make_project, query, results, run, run_cleanly
 
 MODELS = {
@@ -112,3 +114,15 @@ def test_dependencies_are_the_tables_that_duckdb_parses(asset):
     tree = duckdb.execute("select json_serialize_sql(?)", [asset.sql]).fetchone()[0]
     named = re.findall(r'"schema_name":"(\w+)","table_name":"(\w+)"', tree)
     assert set(asset.inputs) == {".".join(name) for name in named if name[0] != "plan"}
+
+
+def test_a_sites_rule_that_swaps_the_sides_takes_their_columns_along(tmp_path):
+    text = "date,home,away,result,rest,home_qb,away_qb,notes\n2024-01-01,A,B,H,3,a,b,moved\n"
+    model = 'models.form = { dynamic = true, game_covariates = ["rest"], players = ["qb"] }\n'
+    settings = f'{CLUB}{model}sites = [{{ notes = "moved", host = "B" }}]'
+    run_cleanly(project := make_project(tmp_path, settings, {"club.csv": text}))
+    with open_warehouse(project.published) as connection:
+        games = read_games(connection, "club", project.leagues["club"].models["form"]).comparisons
+    assert (games.teams[games.first[0]], games.second_wins[0]) == ("B", 1)
+    columns = {name: values[0] for name, values in games.columns.items()}
+    assert columns == {"rest": -3, "home_qb": "b", "away_qb": "a"}

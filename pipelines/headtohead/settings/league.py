@@ -34,9 +34,7 @@ def parse_seasons(given: object) -> tuple[int, ...]:
 
 def columns_needed(model: ModelOptions) -> tuple[str, ...]:
     """The columns of the source that a model uses."""
-    players = (
-        f"{side}_{role}" for role in getattr(model, "players", ()) for side in ("home", "away")
-    )
+    players = (f"{side}_{role}" for role in model.players for side in ("home", "away"))
     return (*model.game_covariates, *model.judge_covariates, *players)
 
 

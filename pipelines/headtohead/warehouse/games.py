@@ -65,6 +65,9 @@ def read_games(
     for name in options.game_covariates:
         if columns[name].dtype != object:  # it favours the side that the source lists first
             columns[name] = np.where(swapped, -columns[name], columns[name])
+    for home, away in ((f"home_{role}", f"away_{role}") for role in options.players):
+        listed = np.array([columns[home], columns[away]])
+        columns[home], columns[away] = np.where(swapped, listed[::-1], listed)
     query = "select team, arg_max(franchise, season) from core.teams where league = ? group by team"
     comparisons = replace(
         _comparisons(rows, rows["sides"][0].as_py() if len(rows) else "venues", options),

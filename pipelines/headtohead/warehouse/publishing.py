@@ -1,6 +1,7 @@
 """Writing the build's tables into the next warehouse."""
 
 from datetime import UTC, datetime
+from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
@@ -32,8 +33,7 @@ def publish(
     published = [asset for asset in assets() if asset.is_published]
     tables = [asset.name for asset in published if not asset.is_view]
     with next_warehouse(project) as draft:
-        # No DuckDB 1.x client opens the default storage format.
-        connection.execute(f"attach {literal(draft)} as draft (storage_version 'v1.0.0')")
+        _attach_draft(build, draft)
         connection.execute("use draft; begin")
         for schema in PUBLISHED_SCHEMAS:
             connection.execute(f"create schema if not exists {schema}")
@@ -49,6 +49,19 @@ def publish(
         _comment(connection, {asset.name: asset.description for asset in published} | BOOKKEEPING)
         # Detaching would hide a checkpoint that failed, as on a full disk.
         connection.execute("commit; use memory; checkpoint draft; detach draft")
+
+
+def _attach_draft(build: Build, draft: Path) -> None:
+    attach = f"attach {literal(draft)} as draft"
+    if "meta.format" in build.previous.columns:
+        build.connection.execute(attach)
+        return
+    # No DuckDB 1.x client opens the default storage format, which a file made by a client has.
+    for copy in draft.parent.glob(f"{draft.name}*"):
+        copy.unlink()
+    build.connection.execute(f"{attach} (storage_version 'v1.0.0')")
+    if build.previous.exists:
+        build.connection.execute("copy from database previous to draft")
 
 
 def _forget_fingerprints(connection: DuckDBPyConnection, refreshed: list[str]) -> None:

@@ -54,7 +54,7 @@ def refresh(project: Project, request: Request) -> Iterator[Event]:
             raise  # left as begun, so that the sensor tries again
         except Exception as error:
             watching.note_attempts(project, seen)
-            if isinstance(error, duckdb.OperationalError | duckdb.FatalException):
+            if isinstance(error, duckdb.Error):
                 raise HeadToHeadError(f"Nothing was published: {error}") from None
             raise
         watching.note_attempts(project, seen)
