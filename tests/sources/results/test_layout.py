@@ -60,6 +60,13 @@ LAYOUTS = {
     ",P,Q,R / P,,2,0 / Q,1,-,1 / R,0,0,x": "P>>Q Q>P Q>R",
     "P,Q / P,0,2 / Q,1,0": "P>>Q Q>P",
     ",W,L,Total,note / W,0,2,2,x / L,1,0,1,y / Total,1,2,3,": "W>>L L>W",
+    ",,, / ,,P,Q / ,P,0,2 / ,Q,1,0": "P>>Q Q>P",
+    "#,Player,P,Q / 1,P,,2 / 2,Q,1,": "P>>Q Q>P",
+    "Q,P, / 2,0,P / 0,1,Q": "P>>Q Q>P",
+    "winner,model_a,model_b / model_a,1,2 / model_b,1,3": "1>2 1<3",
+    "a,b,winner / P,Q,a / P,R,b": "P>Q P<R",
+    "a,b,winner / 1,2,a / 1,3,b / 2,3,a / 2,3,b": "1>2 1<3 2>3 2<3",
+    "winner,A,B / A,0,2 / B,1,0": "A>>B B>A",
     ",New.York,Q / New York,0,1 / Q,0,0": "New York>Q",
 }
 

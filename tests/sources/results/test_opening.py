@@ -62,6 +62,7 @@ TEXTS = {
 OTHERS = {
     "json": json.dumps(RECORDS, indent=1),
     "json lines": "\n\n".join(map(json.dumps, RECORDS)),
+    "json lines with old line ends": "\r".join(map(json.dumps, RECORDS)),
     "json in an envelope": json.dumps({"teams": [{"id": 1}], "games": RECORDS}),
     "json by column": FRAME.to_json(),
     "json by index": FRAME.to_json(orient="index"),

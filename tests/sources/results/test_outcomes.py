@@ -58,6 +58,7 @@ def test_the_whole_column_settles_what_a_cell_means(told, content, story):
         ("home,away,hg,ag / P,Q,1,", "line 2: the score 1-nothing lacks one side"),
         ("Winner/tie,Loser/tie,Pts,Pts / P,Q,2,1 / P,Q,,1", "line 3.*lacks one side"),
         ("home,away,hg,ag / P,Q,1,inf", 'line 2: "inf" is not a number'),
+        ("a;b;wins_a;wins_b / P;Q;980;3 / P;R;1.204;2", 'line 3: "1.204" could be 1204'),
         ("a,b,wins_a,wins_b / P,Q,1,-1", '"-1" is negative'),
         ("home,away,result,neutral / P,Q,H,maybe", '"maybe" does not say whether'),
         ("winner,loser,wloc / P,Q,H / P,Q,A / P,Q,Z", 'line 4: "Z" is not a location'),

@@ -24,8 +24,8 @@ from headtohead.sources.results.outcomes import Tally, read_tally
 from headtohead.sources.results.pairs import PAIRS, Pair
 from headtohead.sources.results.roles import DETAILS
 from headtohead.sources.results.screening import SetAside, screen
-from headtohead.sources.results.sheets import Sheet, header_key
-from headtohead.sources.results.squares import is_square, square_rows
+from headtohead.sources.results.sheets import header_key
+from headtohead.sources.results.squares import names_column, square_rows
 from headtohead.sources.results.venues import FIRST_HOSTS, SECOND_HOSTS, read_hosts
 
 _POSTSEASON = frozenset(
@@ -119,8 +119,8 @@ def _read_rows(
     sheet = open_sheet(source, is_results_header(options.columns), options.sheet)
     sheet = restore_first_row(sheet, options.columns)
     kept = {f"+{name}": sheet.position(name) for name in keep}
-    if not options.columns and not keep and is_square(sheet):
-        return _square(sheet)
+    if not options.columns and not keep and (names_at := names_column(sheet)) is not None:
+        return _square(square_rows(sheet, names_at))
     layout = find_layout(sheet, options.columns, details)
     headers = {role: sheet.headers[at] for role, at in layout.at.items()}
     rows, set_aside = screen(sheet.read(layout.at | kept), headers)
@@ -133,8 +133,7 @@ def _read_rows(
     return rows, layout, reading, set_aside
 
 
-def _square(sheet: Sheet) -> tuple[Rows, Layout, str, SetAside]:
-    rows = square_rows(sheet)
+def _square(rows: Rows) -> tuple[Rows, Layout, str, SetAside]:
     columns = {"count" if name == "value" else name: cells for name, cells in rows.columns.items()}
     layout = Layout(Pair("winner", "winner", 0, 1), {})
     return replace(rows, columns=columns), layout, "a square table of wins, row over column", {}

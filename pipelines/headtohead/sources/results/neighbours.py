@@ -12,7 +12,7 @@ from headtohead.sources.results.opening import Source, open_sheet
 from headtohead.sources.results.pairs import indexed
 from headtohead.sources.results.screening import screen
 from headtohead.sources.results.sheets import Sheet
-from headtohead.sources.results.squares import is_square, square_rows
+from headtohead.sources.results.squares import names_column, square_rows
 from headtohead.sources.results.tables import as_spelled_in
 
 
@@ -23,8 +23,8 @@ def read_neighbours(source: Source, teams: Sequence[str] | Names) -> tuple[Names
         raise sheet.error("is neither an edge list, with two columns, nor a square matrix.")
     if _is_numbered_matrix(sheet):
         first, second = _numbered_matrix(sheet, teams)
-    elif len(sheet.headers) > 2 and is_square(sheet):
-        rows = square_rows(sheet)
+    elif (names_at := names_column(sheet)) is not None:
+        rows = square_rows(sheet, names_at)
         first, second = _ends(rows.take(read_counts(rows, "value") > 0))
     else:
         first, second = _edge_list(sheet, teams)

@@ -65,6 +65,21 @@ def read_numbers(rows: Rows, name: str) -> Floats:
     return rows.interpret(name, number_reader(rows[name].values), np.float64)
 
 
+def refuse_unclear_points(rows: Rows, name: str) -> None:
+    """Among whole scores or counts, 1.204 is as likely to be 1204."""
+    values = rows[name].values
+    pointed = [value for value in values if "." in value]
+    grouped = pointed and all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", value) for value in pointed)
+    if grouped and rows.unit == "line" and any(map(str.isdigit, values)):
+        rows.refuse(
+            rows[name].where(pointed[0].__eq__),
+            lambda _: (
+                f'"{pointed[0]}" could be {pointed[0].replace(".", "")} or a fraction. '
+                "Write it without the point, or with a fourth decimal."
+            ),
+        )
+
+
 def read_counts(rows: Rows, name: str) -> Floats:
     """Read how often something happened, where true is once and false is never."""
     number = number_reader(rows[name].values)

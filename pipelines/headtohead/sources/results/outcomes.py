@@ -19,7 +19,12 @@ from headtohead.sources.results.labels import (
 from headtohead.sources.results.layout import Layout
 from headtohead.sources.results.limits import LIMITS
 from headtohead.sources.results.names import Sides
-from headtohead.sources.results.numbers import as_number, read_counts, read_numbers
+from headtohead.sources.results.numbers import (
+    as_number,
+    read_counts,
+    read_numbers,
+    refuse_unclear_points,
+)
 from headtohead.sources.results.result_column import (
     Outcomes,
     ResultColumn,
@@ -65,6 +70,7 @@ def read_tally(rows: Rows, layout: Layout, sides: list[Sides], labels: Mapping[s
 
 
 def _counts(rows: Rows, role: str, most: int = LIMITS["games in one row"]) -> Floats:
+    refuse_unclear_points(rows, role)
     counts = read_counts(rows, role)
     rows.refuse(counts > most, lambda row: f"{quoted(rows[role][row])} games are over {most:,}.")
     return np.where(np.isnan(counts), 0.0, counts)
@@ -73,6 +79,8 @@ def _counts(rows: Rows, role: str, most: int = LIMITS["games in one row"]) -> Fl
 def _scores(rows: Rows) -> Scores | None:
     if "score1" not in rows:
         return None
+    for role in ("score1", "score2"):
+        refuse_unclear_points(rows, role)
     return read_numbers(rows, "score1"), read_numbers(rows, "score2")
 
 

@@ -11,7 +11,7 @@ from headtohead.errors import InputError
 from headtohead.sources.results.cells import Cells, text
 from headtohead.sources.results.sheets import Loaded, Sheet
 
-_NEXT_DOCUMENT = re.compile(r"\}[ \t\r]*\n\s*\{")  # with no comma between
+_NEXT_DOCUMENT = re.compile(r"\}[ \t]*\n\s*\{")  # with no comma between
 _NESTING = 3  # objects below this depth are no columns
 
 Path = tuple[str, ...]
@@ -42,7 +42,7 @@ def json_sheet(source: str, document: str) -> Sheet:
 
 def _documents(source: str, content: str) -> tuple[list[int], list[Any]]:
     """Parse one JSON document, or one on each line. Return their line numbers too."""
-    content = content.lstrip("\ufeff")
+    content = content.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not _NEXT_DOCUMENT.search(content):
         return [1], [_parse(source, content)]
     lines = content.split("\n")

@@ -107,9 +107,9 @@ def _first_full_row(rows: list[list[str]]) -> int:
     widths = [max((i + 1 for i, cell in enumerate(row) if cell), default=0) for row in rows]
     usual = max(Counter(widths).items(), key=lambda item: (item[0] > 1, item[1], item[0]))[0]
     for index, row in enumerate(rows):
-        if not row[0].startswith("# ") and (
-            widths[index] >= usual or _has_row_names(row, rows[index + 1 :])
-        ):
+        blank_last = len(row) >= usual > 2 and all(row[: usual - 1])
+        full = widths[index] >= usual or blank_last or _has_row_names(row, rows[index + 1 :])
+        if full and not row[0].startswith("# "):
             return index
     return 0
 

@@ -3,29 +3,50 @@
 import numpy as np
 
 from headtohead.sources.results.cells import Cells, Rows, fold, quoted
+from headtohead.sources.results.glances import holds_text
+from headtohead.sources.results.headers import SINGLES
 from headtohead.sources.results.names import name_key
 from headtohead.sources.results.numbers import as_number
-from headtohead.sources.results.sheets import Sheet, header_key
+from headtohead.sources.results.pairs import indexed
+from headtohead.sources.results.sheets import SAMPLE_ROWS, Sheet, header_key
 
 TOTALS = frozenset(("total", "totals", "total:", "grand total", "subtotal", "sum", "all"))
+_MARGINS = TOTALS | {"#", "no.", "rank"}
 _BOTH_WAYS = "A square table names the same teams along the top and down the side."
 _EMPTY = frozenset(("", "0"))
 
 
-def is_square(sheet: Sheet) -> bool:
-    """Whether most headers stand again in the first column."""
-    across = {header_key(header) for header in sheet.headers[1:]} - {""}
-    if len(across) < 2 or across.isdisjoint(map(header_key, sheet.sample(0, 5))):
-        return False
-    down = {header_key(name) for name in sheet.sample(0)} - {""}
-    shared = len(across & down)
-    return shared >= 2 and 2 * shared > min(len(across), 1000) and 2 * shared > len(down)
+def names_column(sheet: Sheet) -> int | None:
+    """Find the column that repeats most of the headers, and so makes the table a square."""
+    keys = list(map(header_key, sheet.headers))
+    # It is the first, unless a spreadsheet has a margin or ranks before it, or has it last.
+    edges = (0, 1, 2, len(keys) - 1) if sheet.unit == "line" else (0,)
+    for position in edges if len(keys) > 2 else ():
+        across = {*keys[:position], *keys[position + 1 :]} - {""}
+        if across.isdisjoint(map(header_key, sheet.sample(position, 5))):
+            continue
+        down = [key for key in map(header_key, sheet.sample(position)) if key]
+        shared = len(across.intersection(down))
+        most = 2 * shared > max(min(len(across), SAMPLE_ROWS), len(down))
+        if shared >= 2 and most and not _picks_sides(sheet, position):
+            return position
+    return None
 
 
-def square_rows(sheet: Sheet) -> Rows:
+def _picks_sides(sheet: Sheet, position: int) -> bool:
+    """A column of winners, such as "model_a" and "model_b", repeats headers too."""
+    headers = indexed(tuple(sheet.headers))
+    return headers.keys[position] in SINGLES["result"] and any(
+        len(headers.keys[pair.first]) > 1 or holds_text(sheet, pair.first)
+        for pair in headers.pairs
+        if position not in (pair.first, pair.second)
+    )
+
+
+def square_rows(sheet: Sheet, names_at: int) -> Rows:
     """List the cells off the diagonal as rows of `first` (the side), `second` and `value`."""
-    table, headers = _body(sheet)
-    down = table["0"]
+    table, headers = _body(sheet, names_at)
+    down = table["names"]
 
     # R respells headers, so that "New York" heads its column as "New.York".
     by_name = {name_key(name): name for name in down.values}
@@ -63,20 +84,22 @@ def square_rows(sheet: Sheet) -> Rows:
     )
 
 
-def _body(sheet: Sheet) -> tuple[Rows, dict[str, str]]:
+def _body(sheet: Sheet, names_at: int) -> tuple[Rows, dict[str, str]]:
     """Read the table and its headers by position, without totals, notes and repeated headers."""
     headers = {
         str(position): header
         for position, header in enumerate(sheet.headers)
-        if position and header and fold(header) not in TOTALS
+        if position != names_at and header and fold(header) not in _MARGINS
     }
-    table = sheet.read({position: int(position) for position in ("0", *headers)})
+    table = sheet.read({"names": names_at, **{position: int(position) for position in headers}})
     teams = set(map(header_key, headers.values()))
-    listed = table["0"].where(lambda name: name and header_key(name) in teams)
+    listed = table["names"].where(lambda name: name and header_key(name) in teams)
     others = table.take(~listed)
     numeric = np.any([others[i].where(_is_number) for i in headers], axis=0)
     repeated = np.all([others[i].where(header.__eq__) for i, header in headers.items()], axis=0)
-    listed[~listed] = numeric & ~repeated & ~others["0"].where(lambda name: fold(name) in TOTALS)
+    listed[~listed] = (
+        numeric & ~repeated & ~others["names"].where(lambda name: fold(name) in TOTALS)
+    )
     return table.take(listed), headers
 
 
