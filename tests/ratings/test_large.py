@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from headtohead.ratings import maximum, priors
-from headtohead.ratings.large import network
+from headtohead.ratings.large import levels, network
 from ratings.games import aligned, fit, large_season
 
 
@@ -37,6 +37,14 @@ SHAPES = ["random", "popular", "leagues", "divisions", "ladder", "islands"]
 def test_maximum_likelihood(monkeypatch, shape):
     games = large_season(shape, 400, 100_000, at_home=True, nu=0.3)
     assert_close(*both_ways(monkeypatch, games, ties="davidson", prior="none"), 1e-4)
+
+
+@pytest.mark.parametrize("prior", ["none", 1])
+def test_more_clusters_than_can_be_fitted_jointly(monkeypatch, prior):
+    for module in (levels, network):
+        monkeypatch.setattr(module, "MOST_JOINT", 5)
+    games = large_season("divisions", 400, 40_000)
+    assert_close(*both_ways(monkeypatch, games, prior=prior), 0.1)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -74,3 +82,23 @@ def test_memory_is_not_quadratic_in_teams(options):
     tracemalloc.stop()
     assert np.isfinite(np.concatenate(tables)).all()
     assert peak < 300e6  # a teams x teams matrix would take 3,200 MB
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("teams", "games", "prior"), [(5000, 10**6, "none"), (1600, 16_000, "hierarchical")]
+)
+@pytest.mark.parametrize("shape", SHAPES)
+def test_standard_errors_at_full_size(monkeypatch, shape, teams, games, prior):
+    """Prints the table in docs/models.md."""
+    results = large_season(shape, teams, games, sd=0.5 if teams == 5000 else 1, nu=0.3)
+    approximate = fit(results, prior=prior)
+    for module in (maximum, priors):
+        monkeypatch.setattr(module, "DENSE_LIMIT", 10_000)
+    errors = approximate.coefficients["se"], aligned(approximate, "se")
+    exact = fit(results, prior=prior)
+    worst = np.abs(
+        np.append(*errors) / np.append(exact.coefficients["se"], aligned(exact, "se")) - 1
+    ).max()
+    print(f"{shape}, {teams} teams, {exact.overview['method']}: {worst:.1%}")
+    assert worst < 0.02

@@ -54,7 +54,7 @@ def groups(key: Ints) -> tuple[Ints, Ints]:
         order, ordered = packed & ((1 << bits) - 1), packed >> bits
     else:
         order = np.argsort(key)
-        ordered = key[order]
+        ordered = key[order].astype(np.int64)
     starts = np.ones(rows, bool)
     starts[1:] = ordered[1:] != ordered[:-1]
     group = np.empty(rows, np.intp)

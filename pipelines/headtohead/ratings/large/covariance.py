@@ -16,7 +16,7 @@ from headtohead.ratings.gaussian import Centring, Covariance, FactorCovariance
 from headtohead.ratings.graph import members
 from headtohead.ratings.information import SparseInformation
 from headtohead.ratings.large.gradients import conjugate_gradients
-from headtohead.ratings.large.network import Network
+from headtohead.ratings.large.network import network_covariance
 
 _BUNDLE = 100  # small components are inverted together, about this many teams at a time
 
@@ -36,8 +36,8 @@ def large_covariance(
         positions = by_team[:, teams].ravel()
         root = _root(information, rows, positions)
         anchors = np.flatnonzero(is_reference[positions])
-        network = Network(root, prior[positions], Centring.among(within[positions]), anchors)
-        parts.append((positions, network.covariance()))
+        apart = Centring.among(within[positions])
+        parts.append((positions, network_covariance(root, prior[positions], apart, anchors)))
     centring = model.centring(one_scale)
     shared = _shared(information, terms.positions("home", "game", "traits", "tie"), centring)
     shared = FactorCovariance(np.column_stack([shared.root, *map(centring, shifts)]))
