@@ -2,7 +2,7 @@
 with sides as (
     -- Clients read this text too, and DuckDB 1.x takes neither if() nor nested lambdas.
     select
-        league, season, model, team, ability, position, neutral_sd, home_sd,
+        league, season, model, team, ability, position,
         case when one_scale then 0 else component end as scale,
         coalesce(rankings.home_effect, 0) as edge,
         case when tie_rule = 'davidson' then tie_parameter else 0 end as nu,
@@ -13,20 +13,38 @@ with sides as (
     left join marts.gap_uncertainty using (league, season, model, team)
 ),
 
+gaps as (
+    select
+        league, season, model,
+        position as team_at,
+        unnest(range(1, len(home_sd) + 1)) as opponent_at,
+        unnest(neutral_sd) as neutral_sd,
+        unnest(home_sd) as home_sd
+    from marts.gap_uncertainty
+),
+
 pairs as (
     select
-        league, season, model, us.team, them.team as opponent, us.nu, us.theta,
+        us.league, us.season, us.model, us.team, them.team as opponent, us.nu, us.theta,
         us.ability - them.ability as gap,
         sqrt(us.own_sd ** 2 + them.own_sd ** 2) as apart,
         us.edge as our_edge,
         them.edge as their_edge,
-        coalesce(us.home_sd[them.position], apart) as sd_home,
-        coalesce(them.home_sd[us.position], apart) as sd_away,
-        coalesce(us.neutral_sd[them.position], apart) as sd_neutral,
+        coalesce(ours.home_sd, apart) as sd_home,
+        coalesce(theirs.home_sd, apart) as sd_away,
+        coalesce(ours.neutral_sd, apart) as sd_neutral,
         -- A grid over the normal distribution of the gap; one point where it is taken as known.
         case when apart = 0 then [0] else [step / 2 for step in range(-12, 13)] end as grid
     from sides as us
     inner join sides as them using (league, season, model, scale)
+    left join gaps as ours
+        on
+            us.league = ours.league and us.season = ours.season and us.model = ours.model
+            and us.position = ours.team_at and them.position = ours.opponent_at
+    left join gaps as theirs
+        on
+            us.league = theirs.league and us.season = theirs.season and us.model = theirs.model
+            and them.position = theirs.team_at and us.position = theirs.opponent_at
     where us.team != them.team
 ),
 

@@ -20,8 +20,8 @@ select
     if(upper(game_type) = 'REG', 'regular', 'post') as stage,
     home_team as home,
     away_team as away,
-    try_cast(home_score as double) as home_score,
-    try_cast(away_score as double) as away_score,
+    home_score,
+    away_score,
     if(lower(location) = 'neutral', 'marked neutral by the source', null) as neutral_reason,
     home_implied / (home_implied + away_implied) as market_home_win,
     map {
@@ -43,9 +43,5 @@ select
             then format('the game_type "{}" is not REG, WC, DIV, CON or SB', coalesce(game_type, ''))
         when lower(location) not in ('home', 'neutral')
             then format('the location "{}" is not Home or Neutral', location)
-        when not regexp_full_match(lines.home_score, '\d+(\.0+)?')
-            then format('the home_score "{}" is not a whole number', lines.home_score)
-        when not regexp_full_match(lines.away_score, '\d+(\.0+)?')
-            then format('the away_score "{}" is not a whole number', lines.away_score)
     end as problem
 from lines

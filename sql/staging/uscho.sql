@@ -9,15 +9,9 @@ select
     if(notes ilike '%NCAA%', 'post', 'regular') as stage,
     home,
     opponent as away,
-    try_cast(homescore as double) as home_score,
-    try_cast(oppscore as double) as away_score,
+    homescore as home_score,
+    oppscore as away_score,
     notes,
     if(upper(type) = 'EX', 'exhibition', null) as set_aside,
-    case
-        when date is null then 'the Date is missing'
-        when not regexp_full_match(homescore, '\d+(\.0+)?')
-            then format('the HomeScore "{}" is not a whole number', homescore)
-        when not regexp_full_match(oppscore, '\d+(\.0+)?')
-            then format('the OppScore "{}" is not a whole number', oppscore)
-    end as problem
+    if(date is null, 'the Date is missing', null) as problem
 from raw.uscho

@@ -46,6 +46,8 @@ def test_every_asset_is_described_and_every_check_is_run(project):
         wanted = {"dagster/column_schema", "dagster/row_count", "preview"}
         assert wanted <= shown[spec.key.to_user_string()].keys()
     assert shown["core/games"]["dagster/row_count"].value == 160
+    pairs = shown["marts/head_to_head"]["dagster/row_count"].value
+    assert [(pairs,)] == query(project, "select count(*) from marts.head_to_head")
     home_effect = "select home_effect from marts.fits where league = 'club' and model = 'home'"
     assert [(shown["fits/results"]["club home effect"].value,)] == query(project, home_effect)
     passed = {check.check_name for check in result.get_asset_check_evaluations() if check.passed}

@@ -123,7 +123,8 @@ def test_nflverse_neutral_unplayed_and_changed_ids(tmp_path):
     ("row", "cause"),
     [
         ("a,2020,REG,2020-09-13,KC,LV,20,,Home", "only one side has a score"),
-        ("a,2020,REG,2020-09-13,KC,LV,2o,1,Home", 'the home_score "2o" is not a whole number'),
+        ("a,2020,REG,2020-09-13,KC,LV,2o,1,Home", '"2o" is not a number'),
+        ("a,2020,REG,2020-09-13,KC,LV,2.5,1,Home", '"2.5" is not a possible home_score'),
         ("a,20x0,REG,2020-09-13,KC,LV,2,1,Home", 'the season "20x0" is not a year'),
         ("a,2020,REG,2020-09-13,KC,LV,2,1,Moon", 'the location "Moon" is not Home or Neutral'),
         ("a,2020,REG,soon,KC,LV,2,1,Home", '"soon" is not a date'),
@@ -205,3 +206,5 @@ def test_uscho_with_sites_and_aliases(tmp_path):
         'college: The alias "Nobody" matches no team.',
     ]
     assert run_cleanly(project).warnings == outcome.warnings
+    (tmp_path / "college.csv").write_text(SCHEDULE.splitlines()[0])
+    assert "college.csv: it holds no games" in run(project).failure

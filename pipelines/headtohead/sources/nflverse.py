@@ -54,10 +54,7 @@ def download(publisher: Publisher, league: League) -> list[SourceFile]:
 
 
 def read_games(file: SourceFile, league: League) -> pa.Table:
-    rows = read_table(file.path, REQUIRED, OPTIONAL, "gameday", usual="month-first")
-    if not len(rows):
-        raise InputError(file.path, None, "it holds no games.")
-    return rows
+    return read_table(file.path, REQUIRED, OPTIONAL, "gameday", usual="month-first")
 
 
 def _read_names(path: Path) -> dict[str, tuple[str, str | None]]:

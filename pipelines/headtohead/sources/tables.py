@@ -6,36 +6,55 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from headtohead.errors import InputError
+
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from headtohead.sources.results import Rows
     from headtohead.sources.results.dates import DateOrder
 
 
+def _is_score(header: str) -> bool:
+    return header.lower().endswith("score")
+
+
 def raw_columns(headers: Sequence[str], date: str) -> dict[str, str]:
-    return {header.lower(): "date" if header == date else "varchar" for header in headers}
+    kinds = {header.lower(): "double" if _is_score(header) else "varchar" for header in headers}
+    return kinds | {date.lower(): "date"}
 
 
 def read_table(
     path: Path, required: Sequence[str], optional: Sequence[str], date: str, usual: DateOrder
 ) -> pa.Table:
-    """Cells stay text, but for the date. `usual` settles dates that could be read two ways."""
+    """Cells stay text, but for the date and scores. `usual` settles dates that read two ways."""
     import pyarrow as pa
 
     from headtohead.sources.results import read_dates, read_rows
     from headtohead.sources.results.dates import AmbiguousDatesError
 
     rows = read_rows(path, required, optional)
+    if not len(rows):
+        raise InputError(path, None, "it holds no games.")
     try:
         dates = read_dates(rows, date)
     except AmbiguousDatesError:
         dates = read_dates(rows, date, usual)
-    columns = {}
-    for header in rows.columns:
-        cells = rows[header].texts()
-        cells[rows[header].where(lambda value: value.upper() == "NA")] = None  # as R writes them
-        columns[header.lower()] = pa.array(cells, pa.string())
-    lines = pa.array(rows.lines, pa.int32())
-    return pa.table(
-        columns | {date.lower(): pa.array(dates, from_pandas=True), "source_line": lines}
-    )
+    columns = {header.lower(): _column(rows, header) for header in rows.columns}
+    columns[date.lower()] = pa.array(dates, from_pandas=True)
+    return pa.table(columns | {"source_line": pa.array(rows.lines, pa.int32())})
+
+
+def _column(rows: Rows, header: str) -> pa.Array:
+    import pyarrow as pa
+
+    from headtohead.sources.results import read_numbers
+
+    if _is_score(header):
+        scores = read_numbers(rows, header)
+        faulty = (scores < 0) | (scores % 1 > 0)
+        rows.refuse(faulty, lambda row: f'"{rows[header][row]}" is not a possible {header}.')
+        return pa.array(scores, from_pandas=True)
+    cells = rows[header].texts()
+    cells[rows[header].where(lambda value: value.upper() == "NA")] = None  # as R writes them
+    return pa.array(cells, pa.string())

@@ -8,20 +8,32 @@ from headtohead.warehouse.steps import Asset
 
 PREVIEW_ROWS = 5
 TOP_TEAMS = 10
-MOST_ROWS_COUNTED_IN_A_VIEW = 10_000_000
 
 
 def describe(build: Build, asset: Asset) -> Built:
     columns = [Column(n, kind, meaning(asset.name, n)) for n, kind in build.columns(asset.name)]
     rows = build.whole(asset.name)
-    counted = f"from ({rows}) limit {MOST_ROWS_COUNTED_IN_A_VIEW}" if asset.is_view else rows
-    count = build.connection.execute(f"select count(*) from ({counted})").fetchall()[0][0]
+    is_pairs = asset.name == "marts.head_to_head"
+    counting = _count_pairs(build) if is_pairs else f"select count(*) from ({rows})"
+    count = build.connection.execute(counting).fetchall()[0][0]
     flat = [column.name for column in columns if column.is_flat]
     picked = ", ".join(map(identifier, flat))
     query = f"select {picked} from ({rows}) limit {PREVIEW_ROWS}"
     first_rows = build.connection.execute(query).fetchall() if count else []
     preview = [dict(zip(flat, row, strict=True)) for row in first_rows]
     return Built(asset.name, columns, count, preview)
+
+
+def _count_pairs(build: Build) -> str:
+    """To count the view's rows, DuckDB would work out every chance in it."""
+    return f"""
+        select coalesce(sum(size * (size - 1)), 0) from (
+            select count(*) as size
+            from ({build.whole("marts.rankings")})
+            inner join ({build.whole("marts.fits")}) using (league, season, model)
+            group by league, season, model, if(one_scale, 0, component)
+        )
+    """
 
 
 def highlights(build: Build) -> Fitted:
