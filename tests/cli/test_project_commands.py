@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import sys
 
 import pandas as pd
@@ -94,6 +95,11 @@ def test_show_in_each_format(demo, cli):
     assert [row["ability"] for row in rows] == sorted((r["ability"] for r in rows), reverse=True)
     as_csv = csv.DictReader(io.StringIO(cli(folder, *arguments, "csv")[1]))
     assert [float(row["win_pct"]) for row in as_csv] == [row["win_pct"] for row in rows]
+
+
+def test_a_table_prints_under_an_ascii_locale(demo, command):
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert "●" in command("-C", demo[0].folder, "show", "hockey", env=ascii_only).stdout
 
 
 @pytest.mark.parametrize(

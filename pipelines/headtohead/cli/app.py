@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -55,6 +56,8 @@ def main() -> None:
     # Importing the libraries makes a million objects, and the collector would keep rereading them.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # cron's locale may know only ASCII
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="headtohead")
     except HeadToHeadError as error:
