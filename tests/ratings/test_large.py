@@ -8,7 +8,7 @@ import pytest
 
 from headtohead.ratings import maximum, priors
 from headtohead.ratings.large import levels, network
-from ratings.games import aligned, fit, large_season
+from ratings.games import aligned, comparisons, fit, large_season, names
 
 
 def both_ways(monkeypatch, games, **options):
@@ -102,3 +102,11 @@ def test_standard_errors_at_full_size(monkeypatch, shape, teams, games, prior):
     ).max()
     print(f"{shape}, {teams} teams, {exact.overview['method']}: {worst:.1%}")
     assert worst < 0.02
+
+
+def test_a_long_chain_has_its_known_answer():
+    """Every link is independent: a gap of log(wins / losses), of variance 1 / wins + 1 / losses."""
+    teams, (wins, losses) = names(1600), np.random.default_rng(0).integers(1, 4, (2, 1599))
+    table = fit(comparisons(teams[1:], teams[:-1], wins, losses)).coefficients
+    np.testing.assert_allclose(table["estimate"], np.log(wins / losses).cumsum(), atol=1e-5)
+    np.testing.assert_allclose(table["se"], np.sqrt((1 / wins + 1 / losses).cumsum()), rtol=0.02)

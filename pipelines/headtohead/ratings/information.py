@@ -63,7 +63,9 @@ class SparseInformation:
     def solve(self, vector: Floats, tolerance: float) -> Floats:
         if not self.diagonal.all():
             raise SingularError(int(self.diagonal.argmin()))
-        return conjugate_gradients(self.times, lambda x: x / self.diagonal, vector, tolerance)
+        # A chain of teams takes an iteration for each, but then has few games to pass over.
+        most = max(min(2 * len(vector), 10**9 // (len(self.weights) + len(vector))), 2000)
+        return conjugate_gradients(self.times, lambda x: x / self.diagonal, vector, tolerance, most)
 
     def variances(self, design: Design) -> Floats:
         """Of the fitted rows, from each team's games and its opponents'.

@@ -20,7 +20,7 @@ from headtohead.ratings.information import DenseInformation, SingularError, Spar
 from headtohead.ratings.large.covariance import large_covariance
 from headtohead.ratings.likelihoods import Results
 from headtohead.ratings.priors import diagonal
-from headtohead.ratings.solver import DENSE_LIMIT, Matrix, Problem, Solution, maximise
+from headtohead.ratings.solver import DENSE_LIMIT, HUGE, Matrix, Problem, Solution, maximise
 
 MOST_FIRTH_PARAMETERS = 3000
 
@@ -31,8 +31,9 @@ def fit_maximum(model: Model, with_glm: bool) -> Estimate:
     unpooled = _Unpooled.of(model, DENSE_LIMIT)
     problem = unpooled.problem
     with_glm = with_glm and glm.suits(problem)
-    # The last step is taken too, so only an exact covariance needs it to be tiny.
-    tolerance = 1e-7 if unpooled.dense and not with_glm else 1e-3
+    # The last step is taken too, so stopping early costs about the square of the tolerance.
+    hurried = with_glm or (not unpooled.dense and len(problem.design) > HUGE)
+    tolerance = 1e-3 if hurried else 1e-7
     try:
         solution = maximise(problem, unpooled.precision, unpooled.start(), tolerance=tolerance)
     except SingularError as error:

@@ -60,15 +60,18 @@ def _most_likely_sds(problem: Problem, prior: Prior) -> tuple[Floats, Floats, So
     log_sds, widths = np.full(len(prior.poolings), -0.5), np.ones(len(prior.poolings))
     mean, sd = np.zeros(problem.design.width), np.zeros(len(problem.design))
     slopes: Floats | None = None
+    steps, pace = np.zeros_like(log_sds), np.ones_like(log_sds)
     inner = 1 if len(problem.design) > HUGE else 200  # Newton steps between updates of the sds
     for _ in range(100):
         solution = maximise(problem, prior.precision(log_sds), mean, sd, 0.02, inner, slopes)
         assert solution.sd is not None
         mean, sd, slopes = solution.mean, solution.sd, solution.slopes
-        steps = np.zeros_like(log_sds)
+        last, steps = steps, np.zeros_like(log_sds)
         for place, pooling in enumerate(prior.poolings):
             slope, information = _score(pooling, log_sds[place], solution)
             steps[place], widths[place] = np.clip(slope / information, -1, 1), information**-0.5
+        pace[(steps * last < 0) & (np.abs(steps) * pace > np.abs(last) / 2)] /= 2  # it overshot
+        steps *= pace
         # A grid needs only to start near the mode, but a large fit stays where this leaves it.
         near = np.minimum(widths / 2, 0.5)
         if isinstance(solution.information, SparseInformation):

@@ -87,7 +87,7 @@ def maximise(
     slopes, value, gradient = evaluate(mean, slopes)
     for _ in range(iterations):
         information = problem.information(slopes, precision)
-        step = information.solve(gradient, float(np.clip(change / 30, 1e-3, 0.01)))
+        step = information.solve(gradient, float(np.clip(change / 10, 0.003, 0.02)))
         moved, widening = float(np.abs(step / problem.unit).max()), 0.0
         if sd is not None:
             wider = np.sqrt(information.variances(problem.design)) - sd

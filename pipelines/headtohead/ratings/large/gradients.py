@@ -10,7 +10,11 @@ Operator = Callable[[Floats], Floats]
 
 
 def conjugate_gradients(
-    times: Operator, precondition: Operator, targets: Floats, tolerance: float
+    times: Operator,
+    precondition: Operator,
+    targets: Floats,
+    tolerance: float,
+    iterations: int = 5000,
 ) -> Floats:
     """Solve times(x) = targets, column by column. A consistent singular system is fine."""
 
@@ -22,7 +26,7 @@ def conjugate_gradients(
     direction = precondition(residual)
     size = dot(residual, direction)
     goal = tolerance**2 * size
-    for _ in range(5000):
+    for _ in range(iterations):
         active = size > goal
         if not active.any():
             break

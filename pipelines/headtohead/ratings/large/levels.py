@@ -56,7 +56,8 @@ class Levels:
         level = self.between(teams, teams)
         if not self._joint:
             level *= 1 - 2 * sizes[self.cluster] * shares
-        overlap = np.bincount(pull.row, self._inverse[self.cluster[pull.row], pull.col] * pull.data)
+        pulled = self._inverse[self.cluster[pull.row], pull.col] * pull.data
+        overlap = np.bincount(pull.row, pulled, len(teams))
         # 2 cov(g, x) − var(g) for b ~ normal(0, H), which is var(x) − var(x − g).
         self.explained = level + (1 - 2 * shares - 2 * overlap) / network.diagonal
 
