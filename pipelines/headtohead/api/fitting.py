@@ -78,7 +78,7 @@ def fit(
     if model.reference is not None:
         reference = as_spelled_in(games.teams, [model.reference])[0]
         model = model.model_copy(update={"reference": reference})
-    return Result(fit_model(games, model), games, selection.reading, year)
+    return Result(fit_model(games, model, with_glm=False), games, selection.reading, year)
 
 
 def _model_options(options: Options) -> ModelOptions:

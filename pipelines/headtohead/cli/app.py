@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -56,6 +57,8 @@ def main() -> None:
     # Importing the libraries makes a million objects, and the collector would keep rereading them.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # Idle BLAS threads would otherwise spin, on cores that have other work.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     if isinstance(sys.stdout, io.TextIOWrapper):  # cron's locale may know only ASCII
         sys.stdout.reconfigure(encoding="utf-8")
     try:

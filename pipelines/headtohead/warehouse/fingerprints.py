@@ -3,7 +3,7 @@
 import hashlib
 import json
 import time
-from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -55,8 +55,9 @@ class Checksums:
         self._notes = notes
         self._known = {} if forget else read_notes(notes)
 
-    def of(self, paths: Iterable[Path]) -> dict[Path, str]:
-        return {path: self._checksum(path) for path in paths}
+    def of(self, paths: list[Path]) -> dict[Path, str]:
+        with ThreadPoolExecutor(max_workers=4) as pool:
+            return dict(zip(paths, pool.map(self._checksum, paths), strict=True))
 
     def save(self) -> None:
         write_notes(self._notes, {k: v for k, v in self._known.items() if Path(k).exists()})

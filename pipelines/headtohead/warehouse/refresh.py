@@ -4,6 +4,8 @@ import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from importlib import import_module
+from threading import Thread
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -137,7 +139,13 @@ def _guarded_seasons(previous: Previous, plan: LeaguePlan) -> dict[int, int]:
 def _run_steps(build: Build) -> Iterator[Event]:
     # The fit's page in Dagster shows rankings, so events from the fit on wait for the marts.
     waiting: list[Event] = []
+    # statsmodels loads while DuckDB works. Python steps wait, since rival imports can deadlock.
+    loading = Thread(target=import_module, args=["statsmodels.genmod.generalized_linear_model"])
     for asset in graph.assets():
+        if asset.sql and build.plans and not loading.ident:
+            loading.start()
+        elif asset.fill and loading.ident:
+            loading.join()
         build.make(asset)
         waiting.append(describe(build, asset))
         for check in graph.checks():
