@@ -14,6 +14,7 @@ fit <- switch(args[1],
     BTabilities(BTm(cbind(win1, win2), player1, player2, data = pairs))[, "ability"]
   },
   brms = function() {
+    if (!nzchar(system.file("include", package = "BH"))) rstan::rstan_options(boost_lib = "/usr/include")  # as on Debian
     games$won <- as.integer(games$winner == "home")
     games$plus <- 1
     games$minus <- -1
