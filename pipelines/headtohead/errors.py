@@ -27,6 +27,11 @@ class WarehouseBusyError(HeadToHeadError):
     exit_code = 75  # EX_TEMPFAIL: try again later
 
 
+def plain_cause(error: OSError) -> str:
+    cause = f"{error.strerror or error}."
+    return f"{error.filename}: {cause}" if error.filename else cause
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """Return ' Did you mean "x"?' for the nearest known word, or nothing if none is near."""
     by_folded = {name.casefold(): name for name in known}

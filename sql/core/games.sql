@@ -14,7 +14,12 @@ sited as (
     select
         games.* exclude (neutral_reason, swapped, sides),
         site_rule,
-        coalesce(sides, 'venues') as sides,
+        -- A rule that names a host gives venues to a source that had none.
+        if(
+            games.league in (select league from plan.sites where host is not null),
+            'venues',
+            coalesce(games.sides, 'venues')
+        ) as sides,
         case
             when host in (lower(home), lower(away)) then null
             when site_rule is not null then 'sites rule ' || site_rule

@@ -28,7 +28,10 @@ def test_retrosheet_forfeits_parks_and_suspended_games(tmp_path):
         log_row("20240905", "AAA", "BBB", 5, 2, completion="20240920,,1,1,30"),
     ]
     postseason = log_row("20241020", "CCC", "DDD", 1, 0) + log_row("19991020", "CCC", "DDD", 1, 0)
-    files = {"logs/GL2024.TXT": log(2024) + "".join(odd), "logs/post/glws.txt": postseason}
+    files = {
+        "logs/GL2024.TXT": log(2024) + "".join(odd) + " \r\n\x1a",
+        "logs/post/glws.txt": postseason,
+    }
     project = make_project(tmp_path, BALL, files)
     run_cleanly(project)
     late = "select home, home_score, outcome, neutral, stage, day(known_on) from core.games"

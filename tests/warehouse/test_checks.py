@@ -26,6 +26,7 @@ SPOILERS = {
     "expected_wins_equal_actual": """update fits.results
         set teams = [struct_update(t, expected_wins := t.expected_wins + 0.1) for t in teams]""",
     "sites_rules_match": "insert into plan.sites (league, rule, wording) values ('ball', 1, '')",
+    "leagues_have_games": "delete from meta.seasons",
     "aliases_match": "insert into plan.aliases values ('ball', 'ZZZ', 'AAA')",
 }
 

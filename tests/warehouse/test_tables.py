@@ -126,3 +126,18 @@ def test_a_sites_rule_that_swaps_the_sides_takes_their_columns_along(tmp_path):
     assert (games.teams[games.first[0]], games.second_wins[0]) == ("B", 1)
     columns = {name: values[0] for name, values in games.columns.items()}
     assert columns == {"rest": -3, "home_qb": "b", "away_qb": "a"}
+
+
+def test_hosts_from_sites_rules_give_a_file_without_venues_a_home_effect(tmp_path):
+    text = (
+        "winner,loser,notes\n" + "A,B,at A\n" * 3 + "B,A,at A\n" + "B,A,at B\n" * 3 + "A,B,at B\n"
+    )
+    rules = 'sites = [{ notes = "at A", host = "A" }, { notes = "at B", host = "B" }]'
+    run_cleanly(project := make_project(tmp_path, CLUB + rules, {"club.csv": text}))
+    fitted = query(project, "select home_effect from marts.fits where model = 'home'")
+    assert fitted[0] == pytest.approx([np.log(3)])
+
+
+def test_asking_for_a_season_that_the_source_lacks_is_reported(tmp_path):
+    project = make_project(tmp_path, CLUB + "seasons = 2025", {"club.csv": results()})
+    assert "no games in the seasons asked for" in run_cleanly(project).warnings[0]

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from headtohead.cli.output import say
-from headtohead.errors import HeadToHeadError
+from headtohead.errors import HeadToHeadError, plain_cause
 
 # Each is a function in the module of the same name.
 COMMANDS = (
@@ -67,5 +67,5 @@ def main() -> None:
         say(str(error))
         sys.exit(error.exit_code)
     except OSError as error:
-        say(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        say(plain_cause(error))
         sys.exit(1)

@@ -133,8 +133,8 @@ def _read_rows(file: SourceFile) -> pa.Table:
 
     width, fields = FIXTURES if file.kind == "fixtures" else LOG
     names = {position: name for name, position in fields.items()}
-    text = _text_of(file.path).removesuffix(b"\x1a")  # old logs end with DOS's end-of-file mark
-    if not text or text.isspace():
+    text = _text_of(file.path).rstrip(b" \t\r\n\x1a")  # old logs end with DOS's end-of-file mark
+    if not text:
         raise InputError(file.path, None, "it is empty.")
     try:
         rows = arrow_csv.read_csv(

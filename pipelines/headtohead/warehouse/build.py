@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from duckdb import DuckDBPyConnection
 
-from headtohead.errors import HeadToHeadError
+from headtohead.errors import HeadToHeadError, plain_cause
 from headtohead.warehouse.database import insert_rows, literal
 from headtohead.warehouse.graph import STAGES
 from headtohead.warehouse.plan import LeaguePlan
@@ -25,7 +25,7 @@ def failing_alone(league: str, failed: dict[str, str]) -> Iterator[None]:
     except HeadToHeadError as error:
         failed[league] = str(error)
     except OSError as error:
-        failed[league] = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+        failed[league] = plain_cause(error)
     except Exception:
         failed[league] = f"This is a fault in headtohead:\n{traceback.format_exc(limit=-3).strip()}"
 
@@ -61,7 +61,7 @@ class Build:
             for name, plan in self.plans.items():
                 with failing_alone(name, self.failed):
                     asset.fill(self.connection, plan)
-            self._drop_failed_leagues()
+            self.drop_failed_leagues()
         elif asset.is_published:
             self._carry_over(asset)
 
@@ -78,9 +78,6 @@ class Build:
             else:
                 insert_rows(self.connection, "plan.warnings", [(league, p) for p in problems])
         return reported
-
-    def end_checks(self) -> None:
-        self._drop_failed_leagues()
 
     def columns(self, table: str) -> list[tuple[str, str]]:
         rows = self.connection.sql(f"from memory.{table}")
@@ -107,7 +104,7 @@ class Build:
         if published := self.previous.select_like(asset.name, columns):
             self.connection.execute(f"insert into {asset.name} from ({published}) semi join {kept}")
 
-    def _drop_failed_leagues(self) -> None:
+    def drop_failed_leagues(self) -> None:
         for league in self.failed.keys() & self.plans.keys():
             del self.plans[league]
             for table in self._tables:

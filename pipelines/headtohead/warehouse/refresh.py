@@ -151,7 +151,7 @@ def _run_steps(build: Build) -> Iterator[Event]:
         for check in graph.checks():
             if check.asset == asset.name:
                 waiting.append(Checked(check.name, build.run_check(check)))
-        build.end_checks()
+        build.drop_failed_leagues()
         if graph.STAGES.index(asset.schema) < graph.STAGES.index("fits"):
             yield from waiting
             waiting.clear()
