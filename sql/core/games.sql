@@ -59,4 +59,4 @@ select
     if(swapped, 1 - sited.market_home_win, sited.market_home_win) as market_home_win,
     to_json(details)::varchar as details  -- DuckDB 1.0 cannot open a column of empty maps or lists
 from sited
-order by league, season, date, source_file, source_line, game_id
+order by league, season, date, source_line

@@ -140,7 +140,9 @@ def _read_rows(file: SourceFile) -> pa.Table:
         rows = arrow_csv.read_csv(
             pa.BufferReader(text),
             arrow_csv.ReadOptions(
-                column_names=[names.get(n, str(n)) for n in range(1, width + 1)], use_threads=False
+                column_names=[names.get(n, str(n)) for n in range(1, width + 1)],
+                use_threads=False,
+                block_size=2**22,
             ),
             arrow_csv.ParseOptions(ignore_empty_lines=False),
             arrow_csv.ConvertOptions(

@@ -52,14 +52,15 @@ def publish(
 
 
 def _attach_draft(build: Build, draft: Path) -> None:
-    attach = f"attach {literal(draft)} as draft"
+    # Half the usual row group, so that two cores share the compressing of a century of games.
+    attach = f"attach {literal(draft)} as draft (row_group_size 61440"
     if "meta.format" in build.previous.columns:
-        build.connection.execute(attach)
+        build.connection.execute(f"{attach})")
         return
     # No DuckDB 1.x client opens the default storage format, which a file made by a client has.
     for copy in draft.parent.glob(f"{draft.name}*"):
         copy.unlink()
-    build.connection.execute(f"{attach} (storage_version 'v1.0.0')")
+    build.connection.execute(f"{attach}, storage_version 'v1.0.0')")
     if build.previous.exists:
         build.connection.execute("copy from database previous to draft")
 
