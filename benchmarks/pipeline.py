@@ -54,6 +54,15 @@ def pipeline(scratch: Path) -> None:
     print_heading("work on 155 MLB seasons", "headtohead")
     print_row("`report`, cold", time_process(*us, "report", repeats=1))
     print_row("`report`, nothing changed", time_process(*us, "report"))
+    dagster = (
+        *("env", f"DAGSTER_HOME={scratch}/warehouse/dagster", f"HEADTOHEAD_PROJECT={scratch}"),
+        *(HEADTOHEAD.with_name("dagster"), "job", "execute", "-j", "refresh_warehouse"),
+        *("-m", "headtohead.orchestration.definitions"),
+    )
+    unpublish = (scratch / "warehouse/headtohead.duckdb").unlink
+    print_row(
+        "`dagster job execute`, cold, with the report", time_process(*dagster, before=unpublish)
+    )
     (scratch / "headtohead.toml").write_text(LEAGUE + FORM)
     print_row("`run`, adding `form`", time_process(*us, "run", repeats=1))
     print_row("`predict`", time_process(*us, "predict", "mlb", "LAN", "NYA", repeats=1))
