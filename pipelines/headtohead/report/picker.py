@@ -7,7 +7,8 @@ from duckdb import DuckDBPyConnection
 
 from headtohead.report import queries
 from headtohead.report.charts.canvas import shorten
-from headtohead.report.reading import Record, Season, fetch
+from headtohead.report.reading import Record, Season
+from headtohead.warehouse.database import fetch
 
 MOST_TEAMS = 500
 MOST_TEAMS_FOR_EVERY_MODEL = 64

@@ -10,6 +10,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from headtohead.report import queries
+from headtohead.warehouse.database import fetch
 
 Record = dict[str, Any]
 
@@ -72,12 +73,6 @@ class Season:
     @property
     def file(self) -> str:
         return f"{self.year}.html"
-
-
-def fetch(connection: DuckDBPyConnection, query: str, **parameters: Any) -> list[Record]:
-    result = connection.execute(query, parameters)
-    columns = [column[0] for column in result.description]
-    return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
 
 
 def grouped(rows: Iterable[Record], column: str) -> dict[Any, list[Record]]:

@@ -15,8 +15,9 @@ from headtohead.report.charts.canvas import team_color
 from headtohead.report.folder import SiteFolder
 from headtohead.report.league_page import league_context
 from headtohead.report.picker import read_pickers
-from headtohead.report.reading import League, Record, Season, fetch, read_seasons
+from headtohead.report.reading import League, Record, Season, read_seasons
 from headtohead.report.season_page import season_context
+from headtohead.warehouse.database import fetch
 from headtohead.warehouse.reading import open_warehouse
 
 _HERE = Path(__file__).parent

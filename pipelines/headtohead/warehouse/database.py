@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -23,6 +24,12 @@ def literal(value: object) -> str:
 
 def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
+
+
+def fetch(connection: DuckDBPyConnection, query: str, **parameters: Any) -> list[dict[str, Any]]:
+    result = connection.execute(query, parameters)
+    columns = [column[0] for column in result.description]
+    return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
 
 
 def insert_rows(connection: DuckDBPyConnection, table: str, rows: list[tuple[object, ...]]) -> None:

@@ -8,7 +8,12 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from headtohead.errors import HeadToHeadError, suggestion
-from headtohead.warehouse.database import OFFLINE, explain_failure_to_open, require_known_format
+from headtohead.warehouse.database import (
+    OFFLINE,
+    explain_failure_to_open,
+    literal,
+    require_known_format,
+)
 
 
 @contextmanager
@@ -23,9 +28,8 @@ def open_warehouse(path: Path) -> Iterator[DuckDBPyConnection]:
 
 
 def attach_published(connection: DuckDBPyConnection, path: Path, catalog: str) -> None:
-    quoted = str(path).replace("'", "''")
     try:
-        connection.execute(f"attach '{quoted}' as {catalog} (type duckdb, read_only)")
+        connection.execute(f"attach {literal(path)} as {catalog} (type duckdb, read_only)")
     except duckdb.Error as error:
         raise explain_failure_to_open(path, error) from None
     require_known_format(connection, catalog, path)

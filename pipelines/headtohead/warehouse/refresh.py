@@ -126,13 +126,13 @@ def _recall_fingerprints(previous: Previous, plans: dict[str, LeaguePlan]) -> No
 
 def _guarded_seasons(previous: Previous, plan: LeaguePlan) -> dict[int, int]:
     """How many results each downloaded season had. People may shrink their own files freely."""
-    same_source = (plan.name, plan.league.source) in previous.rows(
-        "meta.leagues", "league", "source"
-    )
+    sources = dict(previous.rows("meta.leagues", "league", "source"))
+    if plan.league.path or sources.get(plan.name) != plan.league.source:
+        return {}
     return {
         season: played
         for name, season, played in previous.rows("meta.seasons", "league", "season", "played")
-        if name == plan.name and same_source and not plan.league.path and plan.league.wants(season)
+        if name == plan.name and plan.league.wants(season)
     }
 
 

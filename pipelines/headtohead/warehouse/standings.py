@@ -6,7 +6,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from headtohead.errors import HeadToHeadError
-from headtohead.warehouse.database import literal
+from headtohead.warehouse.database import fetch, literal
 from headtohead.warehouse.reading import choose, choose_season
 
 Record = dict[str, Any]
@@ -19,18 +19,13 @@ class Standings:
     movers: list[Record]  # by a dynamic model, over the season's last seven days
 
 
-def _records(connection: DuckDBPyConnection, query: str) -> list[Record]:
-    rows = connection.sql(query)
-    return [dict(zip(rows.columns, row, strict=True)) for row in rows.fetchall()]
-
-
 def read_standings(
     connection: DuckDBPyConnection, league: str, season: int | None, model: str
 ) -> Standings:
     season = choose_season(connection, league, season)
     scope = f"league = {literal(league)} and season = {season}"
     query = f"select fits.*, credit from marts.fits join meta.leagues using (league) where {scope}"
-    fits = {fit["model"]: fit for fit in _records(connection, query)}
+    fits = {fit["model"]: fit for fit in fetch(connection, query)}
     if not fits:
         raise HeadToHeadError(f"{league} has no results to rank in {season} yet.")
     model = choose("model", model, {name: name for name in fits})
@@ -57,4 +52,4 @@ def read_standings(
         having abs(change) >= 0.005
         order by change desc, name
     """
-    return Standings(fits[model], _records(connection, teams), _records(connection, movers))
+    return Standings(fits[model], fetch(connection, teams), fetch(connection, movers))
