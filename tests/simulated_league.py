@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from headtohead.ratings.comparisons import Comparisons
+from headtohead.ratings.data.comparisons import Comparisons
 
 
 def simulated_league(teams=12, seasons=3, days=40, drift=0.04, carry=0.7, seed=0, shift=None):

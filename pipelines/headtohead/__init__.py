@@ -7,7 +7,8 @@ from headtohead.errors import HeadToHeadError
 
 if TYPE_CHECKING:
     from headtohead.api.fitting import fit
-    from headtohead.api.forecasting import backtest, bracket, predict, simulate
+    from headtohead.api.forecasting import backtest, bracket, predict
+    from headtohead.api.odds import simulate
 
 __all__ = ["HeadToHeadError", "backtest", "bracket", "fit", "predict", "simulate"]
 
@@ -16,5 +17,5 @@ def __getattr__(name: str) -> object:
     # Loaded on first use, so that importing the package stays quick.
     if name not in __all__:
         raise AttributeError(f"module 'headtohead' has no attribute {name!r}")
-    module = "fitting" if name == "fit" else "forecasting"
+    module = {"fit": "fitting", "simulate": "odds"}.get(name, "forecasting")
     return getattr(import_module(f"headtohead.api.{module}"), name)

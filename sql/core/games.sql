@@ -55,8 +55,12 @@ select
     site_rule,
     sides,
     judge,
+    prompt,
+    overtime,
     notes,
     if(swapped, 1 - sited.market_home_win, sited.market_home_win) as market_home_win,
+    market_tie,
+    if(swapped, -sited.market_margin, sited.market_margin) as market_margin,
     to_json(details)::varchar as details  -- DuckDB 1.0 cannot open a column of empty maps or lists
 from sited
 order by league, season, date, source_line

@@ -1,5 +1,8 @@
 -- One row per source row of the seasons being read, with aliases applied and the outcome decided.
 with sources as (
+    select null::varchar as prompt, null::varchar as overtime, null::double as market_tie, null::double as market_margin
+    where false
+    union all by name
     select * from staging.retrosheet
     union all by name
     select * from staging.nflverse

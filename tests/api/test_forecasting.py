@@ -73,7 +73,7 @@ def test_a_forecast_starts_from_the_published_fit_until_the_options_change(tmp_p
     project.settings_file.write_text(CLUB + FORM + "models.bayes.prior = 1")
     run_cleanly(project)
     with monkeypatch.context() as patch:
-        patch.delattr("headtohead.warehouse.forecaster.fit_form")
+        patch.delattr("headtohead.modelling.forecaster.fit_form")
         published = headtohead.predict("club", "AAA", "BBB", project=tmp_path).win[0]
 
     project.settings_file.write_text(CLUB + FORM.replace("}", ", seed = 1 }"))

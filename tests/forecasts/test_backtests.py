@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from headtohead.errors import ModelError
 from headtohead.forecasts import baselines
 from headtohead.forecasts.backtests import BASELINES, model_forecasts
-from headtohead.ratings.form.subsets import select
-from headtohead.ratings.model import fit_model
+from headtohead.ratings.data.subsets import select
+from headtohead.ratings.methods import fit_model
 from headtohead.settings.model import ModelOptions
 from simulated_league import log_loss, simulated_league, with_margins
 

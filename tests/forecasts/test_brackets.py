@@ -11,7 +11,7 @@ from scipy.stats import binom, norm
 from headtohead.errors import HeadToHeadError
 from headtohead.forecasts.brackets import Bracket
 from headtohead.forecasts.series import match_chances, series_chances
-from headtohead.ratings.model import fit_model
+from headtohead.ratings.methods import fit_model
 from headtohead.settings.forecasts import BracketSettings, SeriesSettings
 from headtohead.settings.model import ModelOptions
 from simulated_league import simulated_league

@@ -3,8 +3,8 @@ import pytest
 
 from headtohead.forecasts.fixtures import fixture_chances
 from headtohead.forecasts.seasons import simulate_season
-from headtohead.ratings.form.subsets import select
-from headtohead.ratings.model import fit_model
+from headtohead.ratings.data.subsets import select
+from headtohead.ratings.methods import fit_model
 from headtohead.settings.model import ModelOptions
 from simulated_league import simulated_league, with_margins
 

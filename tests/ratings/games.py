@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from headtohead.ratings.comparisons import Comparisons
-from headtohead.ratings.model import fit_model
+from headtohead.ratings.data.comparisons import Comparisons
+from headtohead.ratings.methods import fit_model
 from headtohead.settings.model import ModelOptions
 
 

@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from headtohead.errors import ModelError
 from headtohead.ratings.fit import Fit
-from headtohead.ratings.quasi import quasi_variances
+from headtohead.ratings.inference.quasi_variances import quasi_variances
 from headtohead.settings.model import ModelOptions
 from ratings.games import aligned, by_team, comparisons, fit, season, typed
 

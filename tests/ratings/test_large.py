@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from headtohead.ratings import maximum, priors
-from headtohead.ratings.large import levels, network
+from headtohead.ratings.estimation import maximum_likelihood as maximum
+from headtohead.ratings.inference.large import levels, network
+from headtohead.ratings.model import priors
 from ratings.games import aligned, comparisons, fit, large_season, names
 
 

@@ -4,9 +4,9 @@ from scipy.integrate import quad
 from scipy.special import expit
 from scipy.stats import norm
 
-from headtohead.ratings.likelihoods import LIKELIHOODS, logistic
-from headtohead.ratings.priors import ExponentialSd, InverseGammaVariance
-from headtohead.ratings.quadrature import average
+from headtohead.ratings.model.likelihoods import LIKELIHOODS, logistic
+from headtohead.ratings.model.priors import ExponentialSd, InverseGammaVariance
+from headtohead.ratings.model.quadrature import average
 
 STEP = 1e-5
 LOG_ODDS = np.linspace(-6, 6, 13)

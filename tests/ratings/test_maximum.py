@@ -13,8 +13,8 @@ from scipy.optimize import linprog, minimize
 from scipy.special import expit
 
 from headtohead.errors import ModelError
-from headtohead.ratings import maximum
-from headtohead.ratings.model import fit_model
+from headtohead.ratings.estimation import maximum_likelihood as maximum
+from headtohead.ratings.methods import fit_model
 from headtohead.settings.model import ModelOptions
 from ratings.games import aligned, by_team, by_term, comparisons, fit, large_season, season, typed
 

@@ -1,7 +1,7 @@
 import pytest
 
 from headtohead.errors import HeadToHeadError
-from headtohead.settings.league import parse_seasons
+from headtohead.settings.seasons import parse_seasons
 from projects import BALL, make_project
 
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import headtohead
+from headtohead.modelling.games import read_games
 from headtohead.warehouse import graph
-from headtohead.warehouse.games import read_games
 from headtohead.warehouse.reading import open_warehouse
 from projects import CLUB, make_project, query, results, run, run_cleanly
 

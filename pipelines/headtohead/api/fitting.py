@@ -6,16 +6,16 @@ from typing import Any, Literal, TypedDict, Unpack
 
 from headtohead.api.result import Result
 from headtohead.errors import HeadToHeadError
-from headtohead.ratings.model import fit_model
+from headtohead.ratings.methods import fit_model
+from headtohead.reader import read_neighbours, read_team_data
+from headtohead.reader.formats.opening import Source
+from headtohead.reader.options import ReadOptions
+from headtohead.reader.selection import select_games
+from headtohead.reader.tables import as_spelled_in
+from headtohead.reader.values.cells import text
+from headtohead.reader.values.dates import DateOrder
+from headtohead.reader.values.numbers import season_of
 from headtohead.settings.model import ModelOptions, NamedPrior, Stage, Ties
-from headtohead.sources.results import read_neighbours, read_team_data
-from headtohead.sources.results.cells import text
-from headtohead.sources.results.dates import DateOrder
-from headtohead.sources.results.numbers import season_of
-from headtohead.sources.results.opening import Source
-from headtohead.sources.results.options import ReadOptions
-from headtohead.sources.results.selection import select_games
-from headtohead.sources.results.tables import as_spelled_in
 
 
 class Options(TypedDict, total=False):

@@ -11,20 +11,20 @@ import duckdb
 import pandas as pd
 
 from headtohead.errors import HeadToHeadError
-from headtohead.ratings.comparisons import Table
+from headtohead.locations import SQL_FOLDER
+from headtohead.modelling.backtests import scored_games
+from headtohead.modelling.forecaster import Forecaster
+from headtohead.ratings.data.comparisons import Table
 from headtohead.settings.forecasts import (
     BacktestSettings,
     BracketSettings,
     SeriesSettings,
-    SimulateSettings,
 )
+from headtohead.settings.odds import SimulateSettings
 from headtohead.settings.project import Project
 from headtohead.warehouse.database import OFFLINE
 from headtohead.warehouse.forecast_assets import SCORED_GAMES
-from headtohead.warehouse.forecast_scoring import scored_games
 from headtohead.warehouse.forecast_storage import insert
-from headtohead.warehouse.forecaster import Forecaster
-from headtohead.warehouse.graph import SQL_FOLDER
 from headtohead.warehouse.reading import choose_season, open_warehouse
 
 Folder = str | os.PathLike[str]
@@ -49,8 +49,8 @@ def predict(
     series = SeriesSettings.parse(
         {"best_of": best_of, "pattern": pattern, "model": model, "season": season}
     )
-    with _forecaster(project, league, series) as forecaster:
-        return _frame(forecaster, forecaster.match(a, b, at, series))
+    with open_forecaster(project, league, series) as forecaster:
+        return as_frame(forecaster, forecaster.match(a, b, at, series))
 
 
 def bracket(
@@ -76,31 +76,12 @@ def bracket(
         | {"best_of": best_of, "pattern": pattern, "model": model, "season": season}
         | ({} if draws is None else {"draws": draws, "seed": seed})
     )
-    with _forecaster(project, league, rules) as forecaster:
+    with open_forecaster(project, league, rules) as forecaster:
         if draws is not None:
-            return _frame(forecaster, forecaster.bracket_draws(rules))
+            return as_frame(forecaster, forecaster.bracket_draws(rules))
         odds = forecaster.bracket_odds(rules)
         by_round = {name: odds["chance"][odds["round"] == name] for name in odds["round"]}
-        return _frame(forecaster, {"team": odds["team"][odds["round_number"] == 1], **by_round})
-
-
-def simulate(
-    league: str,
-    *,
-    draws: int = 10_000,
-    seed: int = 0,
-    model: str | None = None,
-    season: int | None = None,
-    project: Folder = ".",
-) -> pd.DataFrame:
-    """Play out the regular season: each team's wins, and its chance of each finishing place."""
-    request = SimulateSettings.parse(
-        {"draws": draws, "seed": seed, "model": model, "season": season}
-    )
-    with _forecaster(project, league, request) as forecaster:
-        odds = forecaster.season_odds(request)
-        places = enumerate(odds.pop("place_chances").T, start=1)
-        return _frame(forecaster, odds | {f"place_{place}": chances for place, chances in places})
+        return as_frame(forecaster, {"team": odds["team"][odds["round_number"] == 1], **by_round})
 
 
 def backtest(
@@ -154,7 +135,7 @@ _POOLED = """
 
 
 @contextmanager
-def _forecaster(
+def open_forecaster(
     project: Folder, league: str, request: SeriesSettings | SimulateSettings
 ) -> Iterator[Forecaster]:
     found = Project.at(Path(project))
@@ -163,7 +144,7 @@ def _forecaster(
         yield Forecaster.of(connection, name, found.leagues[name], request)
 
 
-def _frame(forecaster: Forecaster, table: Table) -> pd.DataFrame:
+def as_frame(forecaster: Forecaster, table: Table) -> pd.DataFrame:
     frame = pd.DataFrame(table)
     about: dict[Any, Any] = {key: getattr(forecaster, key) for key in ("league", "season", "model")}
     frame.attrs = about

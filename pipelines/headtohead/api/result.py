@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from headtohead.errors import HeadToHeadError, suggestion
-from headtohead.ratings.comparisons import Comparisons, Names, Table
+from headtohead.ratings.data.comparisons import Comparisons, Names, Table
 from headtohead.ratings.fit import Fit
-from headtohead.sources.results.cells import text
-from headtohead.sources.results.names import name_key
+from headtohead.reader.values.cells import text
+from headtohead.reader.values.names import name_key
 
 if TYPE_CHECKING:
     import pandas as pd

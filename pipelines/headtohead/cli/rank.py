@@ -13,7 +13,7 @@ from headtohead.errors import HeadToHeadError
 
 if TYPE_CHECKING:
     from headtohead.api.result import Result
-    from headtohead.ratings.comparisons import Table
+    from headtohead.ratings.data.comparisons import Table
 
 Show = Literal["rankings", "coefficients", "residuals", "judges", "summary"]
 

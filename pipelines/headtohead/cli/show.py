@@ -9,7 +9,7 @@ import typer
 from headtohead.cli.output import Format, print_rows, say
 
 if TYPE_CHECKING:
-    from headtohead.warehouse.standings import Record, Standings
+    from headtohead.warehouse.rankings import Rankings, Record
 
 BAR_WIDTH = 17
 MOVERS_SHOWN = 3
@@ -25,23 +25,23 @@ def show(
 ) -> None:
     """Print a league's rankings beside win percentage."""
     from headtohead.settings.project import Project
+    from headtohead.warehouse.rankings import read_rankings
     from headtohead.warehouse.reading import open_warehouse
-    from headtohead.warehouse.standings import read_standings
 
     project = Project.at(context.obj)
     name = project.league_name(league)
     with open_warehouse(project.published) as connection:
-        standings = read_standings(connection, name, season, model)
+        rankings = read_rankings(connection, name, season, model)
     if output == "table":
-        say(_heading(standings.fit))
-        rows = _table(standings)
+        say(_heading(rankings.fit))
+        rows = _table(rankings)
     else:
-        rows = standings.teams
+        rows = rankings.teams
     print_rows(list(rows[0]), (list(row.values()) for row in rows[:top]), output)
-    if output == "table" and standings.movers:
-        say(_movers(standings.movers))
-    if standings.fit["credit"]:
-        say(standings.fit["credit"])
+    if output == "table" and rankings.movers:
+        say(_movers(rankings.movers))
+    if rankings.fit["credit"]:
+        say(rankings.fit["credit"])
 
 
 def _heading(fit: Record) -> str:
@@ -59,15 +59,15 @@ def _ranked_apart(fit: Record) -> bool:
     return bool(fit["components"] > 1 and not fit["one_scale"])
 
 
-def _table(standings: Standings) -> list[Record]:
-    teams = standings.teams
+def _table(rankings: Rankings) -> list[Record]:
+    teams = rankings.teams
     ends = (team[end] or 0 for team in teams for end in ("ability_low", "ability", "ability_high"))
     reach = max(map(abs, ends)) or 1
     record = ("wins", "losses", "ties") if any(t["ties"] for t in teams) else ("wins", "losses")
     named = any(team["name"] != team["team"] for team in teams)
     return [
         {
-            **({"group": team["component"]} if _ranked_apart(standings.fit) else {}),
+            **({"group": team["component"]} if _ranked_apart(rankings.fit) else {}),
             "rank": team["rank"],
             "team": team["team"],
             **({"name": team["name"]} if named else {}),

@@ -19,9 +19,9 @@ def simulate(
     output: Format = "table",
 ) -> None:
     """Play out the regular season's remaining games."""
-    from headtohead.api import forecasting
+    from headtohead.api import odds
 
-    frame = forecasting.simulate(
+    frame = odds.simulate(
         league, draws=draws, seed=seed, model=model, season=season, project=context.obj
     )
     if output == "table" and not places:

@@ -9,12 +9,12 @@ from threadpoolctl import threadpool_limits
 from headtohead.errors import ModelError
 from headtohead.forecasts import baselines
 from headtohead.forecasts.fixtures import fixture_chances
-from headtohead.ratings.comparisons import Comparisons, Flags, Floats, Ints
+from headtohead.ratings.data.comparisons import Comparisons, Flags, Floats, Ints
+from headtohead.ratings.data.subsets import select
+from headtohead.ratings.dynamic import walk_forward
+from headtohead.ratings.dynamic.timeline import game_days, seasons_of
 from headtohead.ratings.fit import Fit
-from headtohead.ratings.form import walk_forward
-from headtohead.ratings.form.subsets import select
-from headtohead.ratings.form.timeline import game_days, seasons_of
-from headtohead.ratings.model import fit_model
+from headtohead.ratings.methods import fit_model
 from headtohead.settings.model import ModelOptions
 
 # A model of one season is refitted when its results have doubled, or weekly if they have grown.

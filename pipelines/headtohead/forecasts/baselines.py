@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from headtohead.ratings.comparisons import Comparisons, Floats, Ints
-from headtohead.ratings.form.timeline import game_days, seasons_of
+from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints
+from headtohead.ratings.dynamic.timeline import game_days, seasons_of
 
 # Like a model, a baseline is tuned as it goes: each day it uses the value that has done best.
 PHANTOM_GAMES = np.array([8.0, 2, 4, 16, 32, 64, 128])  # at .500, added to every record

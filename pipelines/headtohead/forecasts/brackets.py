@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from headtohead.errors import HeadToHeadError
+from headtohead.forecasts.posterior_draws import likely_worlds, random_worlds
 from headtohead.forecasts.seasons import adding
 from headtohead.forecasts.series import AT_HOME, AWAY, chances_by_game, series_chances
-from headtohead.forecasts.worlds import likely_worlds, random_worlds
-from headtohead.ratings.comparisons import Floats, Ints, Table
-from headtohead.ratings.draws import Draws
+from headtohead.ratings.data.comparisons import Floats, Ints, Table
 from headtohead.ratings.fit import Fit
+from headtohead.ratings.inference.draws import Draws
 
 MOST_SIMULATED_GAMES = 10_000_000
 _ROUND_NAMES = {1: "champion", 2: "final", 4: "semifinal", 8: "quarterfinal"}

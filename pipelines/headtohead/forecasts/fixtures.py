@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from headtohead.ratings.comparisons import Comparisons, Flags, Floats, Ints
+from headtohead.ratings.data.comparisons import Comparisons, Flags, Floats, Ints
 from headtohead.ratings.fit import Fit
 
 

@@ -5,8 +5,8 @@ from scipy.sparse import csr_array
 
 from headtohead.errors import ModelError
 from headtohead.forecasts.fixtures import pairings_in
-from headtohead.forecasts.worlds import random_worlds
-from headtohead.ratings.comparisons import Comparisons, Floats, Ints, Table
+from headtohead.forecasts.posterior_draws import random_worlds
+from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints, Table
 from headtohead.ratings.fit import Fit
 
 MOST_TEAMS = 1_000  # each has a chance for every place

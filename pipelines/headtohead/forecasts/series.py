@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from headtohead.forecasts.worlds import likely_worlds
-from headtohead.ratings.comparisons import Floats, Ints
-from headtohead.ratings.draws import Draws
+from headtohead.forecasts.posterior_draws import likely_worlds
+from headtohead.ratings.data.comparisons import Floats, Ints
 from headtohead.ratings.fit import Fit
+from headtohead.ratings.inference.draws import Draws
 
 AT_HOME, NEUTRAL, AWAY = 1, 0, -1  # the first side's
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from headtohead.locations import DAGSTER_SETTINGS
 from headtohead.settings.project import Project
 
 PROJECT_VARIABLE = "HEADTOHEAD_PROJECT"
@@ -13,7 +14,7 @@ def dagster_home(project: Project) -> Path:
     home = project.warehouse / "dagster"
     home.mkdir(parents=True, exist_ok=True)
     own = project.folder / "dagster.yaml"
-    settings = (own if own.exists() else Path(__file__).with_name("dagster.yaml")).read_bytes()
+    settings = (own if own.exists() else DAGSTER_SETTINGS).read_bytes()
     copy = home / "dagster.yaml"
     if not copy.exists() or copy.read_bytes() != settings:
         copy.write_bytes(settings)

@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from headtohead.errors import ModelError
-from headtohead.ratings import diagnostics, tables
-from headtohead.ratings.balanced import balanced_win_pct
-from headtohead.ratings.comparisons import Comparisons, Floats, Ints, Names, Table
-from headtohead.ratings.draws import Draws, pairings
-from headtohead.ratings.estimate import Estimate, Model, Spread
-from headtohead.ratings.gaussian import Covariance, DenseCovariance
-from headtohead.ratings.likelihoods import Chances
-from headtohead.ratings.quadrature import average
-from headtohead.ratings.summary import summary
-from headtohead.ratings.terms import Terms
+from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints, Names, Table
+from headtohead.ratings.inference import diagnostics, tables
+from headtohead.ratings.inference.balanced import balanced_win_pct
+from headtohead.ratings.inference.draws import Draws, pairings
+from headtohead.ratings.inference.gaussian import Covariance, DenseCovariance
+from headtohead.ratings.inference.summary import summary
+from headtohead.ratings.model.estimate import Estimate, Model, Spread
+from headtohead.ratings.model.likelihoods import Chances
+from headtohead.ratings.model.quadrature import average
+from headtohead.ratings.model.terms import Terms
 from headtohead.settings.model import ModelOptions
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, NonNegativeInt, field_validator, model_validator
 
 from headtohead.settings.base import Settings
+from headtohead.settings.seasons import parse_seasons
 
 MOST_GAMES_IN_A_SERIES = 99
 MOST_TEAMS_IN_A_BRACKET = 256
@@ -74,13 +75,6 @@ class BracketSettings(SeriesSettings):
         return self
 
 
-class SimulateSettings(Settings):
-    model: str | None = None
-    season: int | None = None
-    draws: Draws = 10_000
-    seed: NonNegativeInt = 0
-
-
 class BacktestSettings(Settings):
     models: tuple[str, ...] | None = None  # None: all but `home` and `plain`
     seasons: tuple[int, ...] | None = None  # those to score; all before are learnt from
@@ -89,8 +83,6 @@ class BacktestSettings(Settings):
     @field_validator("seasons", mode="before")
     @classmethod
     def _read_seasons(cls, given: object) -> tuple[int, ...] | None:
-        from headtohead.settings.league import parse_seasons  # which imports this module
-
         return (
             None
             if given is None

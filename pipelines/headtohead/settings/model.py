@@ -104,6 +104,12 @@ class ModelOptions(Settings):
         return self
 
 
+def columns_needed(model: ModelOptions) -> tuple[str, ...]:
+    """The columns of the source that a model uses."""
+    players = (f"{side}_{role}" for role in model.players for side in ("home", "away"))
+    return (*model.game_covariates, *model.judge_covariates, *players)
+
+
 def _one_of(given: Any, choices: Sequence[str], otherwise: str = "") -> str:
     word = str(given).strip().lower()
     if word in choices:

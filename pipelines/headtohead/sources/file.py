@@ -22,7 +22,7 @@ def find(path: Path, league: League) -> list[SourceFile]:
 def read_games(file: SourceFile, league: League) -> pa.Table:
     import duckdb
 
-    from headtohead.sources.results import load_games
+    from headtohead.reader import load_games
 
     models = league.models.values()
     by_date = any(model.dynamic for model in models) or any(rule.date for rule in league.sites)

@@ -58,7 +58,7 @@ def read_games(file: SourceFile, league: League) -> pa.Table:
 
 
 def _read_names(path: Path) -> dict[str, tuple[str, str | None]]:
-    from headtohead.sources.results import read_rows
+    from headtohead.reader import read_rows
 
     rows = read_rows(path, ("team_abbr", "team_name", "team_color"))
     return {

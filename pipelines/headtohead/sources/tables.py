@@ -11,8 +11,8 @@ from headtohead.errors import InputError
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from headtohead.sources.results import Rows
-    from headtohead.sources.results.dates import DateOrder
+    from headtohead.reader import Rows
+    from headtohead.reader.values.dates import DateOrder
 
 
 def _is_score(header: str) -> bool:
@@ -30,8 +30,8 @@ def read_table(
     """Cells stay text, but for the date and scores. `usual` settles dates that read two ways."""
     import pyarrow as pa
 
-    from headtohead.sources.results import read_dates, read_rows
-    from headtohead.sources.results.dates import AmbiguousDatesError
+    from headtohead.reader import read_dates, read_rows
+    from headtohead.reader.values.dates import AmbiguousDatesError
 
     rows = read_rows(path, required, optional)
     if not len(rows):
@@ -48,7 +48,7 @@ def read_table(
 def _column(rows: Rows, header: str) -> pa.Array:
     import pyarrow as pa
 
-    from headtohead.sources.results import read_numbers
+    from headtohead.reader import read_numbers
 
     if _is_score(header):
         scores = read_numbers(rows, header)

@@ -10,8 +10,19 @@ from typing import Any
 
 import duckdb
 
-PACKAGE = Path(__file__).parents[1]
-CODE_THAT_MAKES_TABLES = ("forecasts", "ratings", "settings", "sources", "sql", "warehouse")
+from headtohead.locations import PACKAGE, SQL_FOLDER
+
+CODE_THAT_MAKES_TABLES = (
+    "forecasts",
+    "leagues",
+    "modelling",
+    "ratings",
+    "reader",
+    "settings",
+    "sources",
+    "warehouse",
+    SQL_FOLDER,
+)
 
 
 def fingerprint(*parts: object) -> str:

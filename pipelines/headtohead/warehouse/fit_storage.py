@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from headtohead.ratings.comparisons import Table
+from headtohead.ratings.data.comparisons import Table
 from headtohead.settings.model import ModelOptions
 from headtohead.warehouse.fit_results import OVERVIEW, PARTS
 

@@ -10,11 +10,11 @@ from duckdb import DuckDBPyConnection
 from threadpoolctl import threadpool_limits
 
 from headtohead.errors import ModelError
-from headtohead.ratings.comparisons import Table
+from headtohead.modelling.games import read_games, read_seasons
+from headtohead.ratings.data.comparisons import Table
 from headtohead.warehouse.database import insert_rows, literal
 from headtohead.warehouse.fingerprints import fingerprint
 from headtohead.warehouse.fit_storage import StoredFit, store_fits
-from headtohead.warehouse.games import read_games, read_seasons
 from headtohead.warehouse.plan import LeaguePlan
 from headtohead.warehouse.reading import choose
 
@@ -90,12 +90,12 @@ def _fit(
     options: ModelOptions,
     seasons: list[int],
 ) -> Iterator[tuple[int, Fit, Table | None]]:
-    from headtohead.ratings.model import fit_model
+    from headtohead.ratings.methods import fit_model
 
     place = f"The model {model}"
     try:
         if options.dynamic:
-            from headtohead.ratings.form import fit_form
+            from headtohead.ratings.dynamic import fit_form
 
             games = read_games(connection, plan.name, options, unplayed=True).comparisons
             form = plan.forms[model] = fit_form(games, options)

@@ -10,11 +10,11 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from headtohead.errors import HeadToHeadError
-from headtohead.ratings.comparisons import Table
+from headtohead.modelling.backtests import scored_games
+from headtohead.modelling.forecaster import Forecaster, choose_model
+from headtohead.modelling.posteriors import posterior_row
+from headtohead.ratings.data.comparisons import Table
 from headtohead.settings.forecasts import BracketSettings, SeriesSettings
-from headtohead.warehouse.forecast_posteriors import posterior_row
-from headtohead.warehouse.forecast_scoring import scored_games
-from headtohead.warehouse.forecaster import Forecaster, choose_model
 
 if TYPE_CHECKING:
     from headtohead.warehouse.plan import LeaguePlan

@@ -3,7 +3,7 @@
 import tomllib
 from functools import cache
 
-from headtohead.warehouse.graph import SQL_FOLDER
+from headtohead.locations import SQL_FOLDER
 
 
 @cache

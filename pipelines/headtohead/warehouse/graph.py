@@ -5,10 +5,10 @@ from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+from headtohead.locations import SQL_FOLDER
 from headtohead.warehouse import fit_results, forecast_assets, loading
 from headtohead.warehouse.steps import Asset, Check
 
-SQL_FOLDER = Path(__file__).parents[1] / "sql"
 STAGES = ("downloads", "raw", "staging", "core", "fits", "forecasts", "marts", "meta")
 
 # Models always name a table with its schema. Those of `plan` hold settings, and are no assets.

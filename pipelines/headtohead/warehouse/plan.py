@@ -16,7 +16,7 @@ from headtohead.sources.registry import SOURCES
 from headtohead.warehouse.fingerprints import code_fingerprint, fingerprint
 
 if TYPE_CHECKING:
-    from headtohead.ratings.form import Form
+    from headtohead.ratings.dynamic import Form
 
 READING_SETTINGS = {"source", "venues", "aliases", "colors", "sites", "columns"}
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from headtohead.errors import HeadToHeadError
-from headtohead.ratings.comparisons import Table
+from headtohead.ratings.data.comparisons import Table
 from headtohead.report.charts.axes import TICK_SIZE, Axis, number_label
 from headtohead.report.charts.canvas import GRID, MUTED, RULE, Canvas, team_color, text_width
 from headtohead.report.charts.chart import Chart

@@ -1,0 +1,1 @@
+"""From a league's tables to the statistics, and from their answers back to tables."""

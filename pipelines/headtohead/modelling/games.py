@@ -1,0 +1,160 @@
+"""From `core` to what the statistics take."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from duckdb import DuckDBPyConnection
+from numpy.typing import NDArray
+
+from headtohead.errors import ModelError, suggestion
+from headtohead.ratings.data.comparisons import Comparisons, Floats, Names
+from headtohead.reader import read_neighbours, read_team_data
+from headtohead.settings.model import ModelOptions, columns_needed
+from headtohead.warehouse.database import literal
+
+_DETAILS = "(details::json::map(varchar, varchar))"
+
+
+@dataclass(frozen=True)
+class Games:
+    """A row per game, in order of date. One still to come has no wins and no ties."""
+
+    comparisons: Comparisons
+    game_id: Names
+    stage: Names
+    market_home_win: Floats
+
+
+def read_games(
+    connection: DuckDBPyConnection,
+    league: str,
+    options: ModelOptions,
+    seasons: Sequence[int] | None = None,
+    *,
+    unplayed: bool = False,
+) -> Games:
+    """Read the model's stages, from the build or from the published warehouse alike."""
+    details = columns_needed(options)
+    _require_details(connection, league, details)
+    picked = "".join(
+        f", {_DETAILS}[{literal(name)}] as detail_{n}" for n, name in enumerate(details)
+    )
+    rows = _fetch(
+        connection,
+        f"""
+        select
+            season, home, away, not neutral as at_home, sides, judge, date, known_on, swapped,
+            prompt, overtime is not null as overtime,
+            coalesce(outcome = 'home', false)::double as first_wins,
+            coalesce(outcome = 'away', false)::double as second_wins,
+            coalesce(outcome = 'tie', false)::double as ties,
+            -- A score that did not decide the game, as in a forfeit, says nothing of the sides.
+            if(notes = 'forfeit' or outcome is null, null, home_score - away_score) as margin,
+            game_id, stage, market_home_win {picked}
+        from core.games
+        where {_scope(league, options, seasons)} and ({unplayed} or outcome is not null)
+        order by season, date, length(game_id), game_id
+        """,
+    )
+    columns = {name: _typed(rows[f"detail_{n}"], name, options) for n, name in enumerate(details)}
+    swapped = _numpy(rows["swapped"])
+    for name in options.game_covariates:
+        if columns[name].dtype != object:  # it favours the side that the source lists first
+            columns[name] = np.where(swapped, -columns[name], columns[name])
+    for home, away in ((f"home_{role}", f"away_{role}") for role in options.players):
+        listed = np.array([columns[home], columns[away]])
+        columns[home], columns[away] = np.where(swapped, listed[::-1], listed)
+    query = "select team, arg_max(franchise, season) from core.teams where league = ? group by team"
+    comparisons = replace(
+        _comparisons(rows, rows["sides"][0].as_py() if len(rows) else "venues", options),
+        columns=columns,
+        judge=_numpy(rows["judge"]) if rows["judge"].null_count < len(rows) else None,
+        prompt=_numpy(rows["prompt"]) if rows["prompt"].null_count < len(rows) else None,
+        overtime=_numpy(rows["overtime"]),
+        date=_numpy(rows["date"]),
+        known_on=_numpy(rows["known_on"]),
+        margin=_numpy(rows["margin"]),
+        franchises=dict(connection.execute(query, [league]).fetchall()),
+    )
+    return Games(comparisons, *(_numpy(rows[c]) for c in ("game_id", "stage", "market_home_win")))
+
+
+def read_seasons(
+    connection: DuckDBPyConnection, league: str, options: ModelOptions, seasons: Sequence[int]
+) -> Iterator[tuple[int, Comparisons]]:
+    """Each season by itself: its matchups, or its games where the model looks at single ones."""
+    scope = _scope(league, options, seasons)
+    query = f"select min(sides), count(judge) from core.games where {scope}"
+    sides, judged = connection.execute(query).fetchall()[0]
+    if judged or columns_needed(options) or options.margins:
+        for season in seasons:
+            yield season, read_games(connection, league, options, [season]).comparisons
+        return
+    query = f"""
+        select
+            season, home, away, not neutral as at_home,
+            home_wins::double as first_wins, away_wins::double as second_wins, ties::double as ties
+        from core.matchups where {scope} order by all
+    """
+    whole = _comparisons(_fetch(connection, query), sides, options)
+    for season in seasons:
+        rows = np.flatnonzero(whole.season == season)
+        present, codes = np.unique([whole.first[rows], whole.second[rows]], return_inverse=True)
+        first, second = codes.reshape(2, -1)
+        per_row = ("first_wins", "second_wins", "ties", "at_home", "season")
+        own = {name: getattr(whole, name)[rows] for name in per_row}
+        yield season, replace(whole, teams=whole.teams[present], first=first, second=second, **own)
+
+
+def _scope(league: str, options: ModelOptions, seasons: Sequence[int] | None) -> str:
+    within = "" if seasons is None else f" and season in {literal(list(seasons))}"
+    return f"league = {literal(league)} and stage in {literal(options.stages)}{within}"
+
+
+def _fetch(connection: DuckDBPyConnection, query: str) -> pa.Table:
+    return connection.sql(query).to_arrow_table()
+
+
+def _numpy(column: pa.ChunkedArray) -> NDArray[Any]:
+    return np.asarray(column.to_numpy(zero_copy_only=False))
+
+
+def _comparisons(rows: pa.Table, sides: Any, options: ModelOptions) -> Comparisons:
+    teams = pc.unique(pa.chunked_array(rows["home"].chunks + rows["away"].chunks, pa.string()))
+    teams = teams.sort()
+    first, second = (_numpy(pc.index_in(rows[side], teams)) for side in ("home", "away"))
+    ids, facts, adjacency = _numpy(teams), options.team_data, options.adjacency
+    return Comparisons(
+        teams=ids,
+        first=first,
+        second=second,
+        first_wins=_numpy(rows["first_wins"]),
+        second_wins=_numpy(rows["second_wins"]),
+        ties=_numpy(rows["ties"]),
+        at_home=_numpy(rows["at_home"]),
+        sides=sides,
+        season=_numpy(rows["season"]),
+        team_data=read_team_data(facts, ids, options.team_covariates) if facts else None,
+        neighbours=read_neighbours(adjacency, ids) if adjacency else None,
+    )
+
+
+def _typed(column: pa.ChunkedArray, name: str, options: ModelOptions) -> NDArray[Any]:
+    if name in options.game_covariates + options.judge_covariates:
+        try:
+            return _numpy(column.cast(pa.float64()))
+        except pa.ArrowInvalid:
+            pass
+    return _numpy(column)
+
+
+def _require_details(connection: DuckDBPyConnection, league: str, wanted: Sequence[str]) -> None:
+    query = "select coalesce(json_keys(details), []) from core.games where league = ? limit 1"
+    for (known,) in connection.execute(query, [league]).fetchall() if wanted else ():
+        for name in (name for name in wanted if name not in known):
+            hint = suggestion(name, known) or f" It has: {', '.join(known) or 'none'}."
+            raise ModelError(f'The source of {league} has no column "{name}".{hint}')

@@ -1,0 +1,1 @@
+"""What models are fitted to: comparisons, pooled matchups and covariates."""

@@ -1,0 +1,61 @@
+"""Who is linked to whom by games, and who never lost to the rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from headtohead.ratings.data.comparisons import Comparisons, Flags, Ints
+from headtohead.ratings.model.likelihoods import Results
+
+
+@dataclass(frozen=True)
+class Links:
+    component: Ints  # of each team, from 0, the largest first
+    unbeaten: Flags  # in a group that never dropped a game to the rest of its component
+    winless: Flags
+
+    @classmethod
+    def of(cls, games: Comparisons, results: Results) -> "Links":
+        teams = len(games.teams)
+
+        def victories(rows: slice | Ints) -> tuple[Ints, Ints]:
+            first, second, ties = games.first[rows], games.second[rows], results.ties[rows]
+            won, lost = results.wins[rows] + ties > 0, results.losses[rows] + ties > 0
+            return np.append(first[won], second[lost]), np.append(second[won], first[lost])
+
+        # A sample of many games links nearly everyone, and few of the rest then need a look.
+        stride = len(games.first) // (16 * teams + 1000) + 1
+        winner, loser = victories(slice(None, None, stride))
+        group = connected(winner, loser, teams, strongly=True)
+        if stride > 1 and group.any():
+            winner, loser = victories(np.flatnonzero(group[games.first] != group[games.second]))
+            group = connected(group[winner], group[loser], group.max() + 1, strongly=True)[group]
+        if not group.any():
+            return cls(group, np.zeros(teams, bool), np.zeros(teams, bool))
+        across = group[winner] != group[loser]
+        above, below = group[winner[across]], group[loser[across]]
+        component = connected(above, below, teams)[group] if across.any() else group
+        beats, beaten = np.isin(group, above), np.isin(group, below)
+        return cls(largest_first(component), beats & ~beaten, beaten & ~beats)
+
+
+def connected(one: Ints, other: Ints, size: int, strongly: bool = False) -> Ints:
+    ends = np.sort(one.astype(np.int64) << 32 | other)  # quicker than scipy's own conversion
+    ends = ends[np.diff(ends, prepend=-1) != 0]
+    starts = np.searchsorted(ends, np.arange(size + 1) << 32).astype(np.int32)
+    edges = sparse.csr_array((np.ones(len(ends)), ends.astype(np.int32), starts), (size, size))
+    labels: Ints = connected_components(edges, connection="strong" if strongly else "weak")[1]
+    return labels.astype(np.intp)
+
+
+def largest_first(labels: Ints) -> Ints:
+    """Renumber groups by size, and those of one size by their first member."""
+    _, first, inverse, sizes = np.unique_all(labels)
+    return np.argsort(np.lexsort((first, -sizes)))[inverse]
+
+
+def members(labels: Ints) -> list[Ints]:
+    """The positions in each group."""
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])

@@ -1,0 +1,90 @@
+"""Like rows pooled into one, and their ties counted as the model asks."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from headtohead.ratings.data.comparisons import Comparisons, Ints
+from headtohead.ratings.data.covariates import factorize, is_numeric
+from headtohead.ratings.model.likelihoods import Results
+from headtohead.settings.model import ModelOptions
+
+
+def pool(games: Comparisons, options: ModelOptions) -> Comparisons:
+    """One row per pairing, kind of site and value of the model's covariates, sorted."""
+    used = (*options.game_covariates, *options.judge_covariates)
+    columns = {name: games.columns[name] for name in used}
+    games = replace(games, columns=columns)
+    if games.sides == "unordered":
+        games = _lower_id_first(games, options.game_covariates)
+    key = pairing_key(games)
+    for values in games.columns.values():
+        codes = np.unique_inverse(values)[1] if is_numeric(values) else factorize(values)[1]
+        key = groups(key)[1] * (codes.max(initial=0) + 1) + codes
+    example, group = groups(key)
+    return Comparisons(
+        games.teams,
+        games.first[example].astype(np.intp, copy=False),
+        games.second[example].astype(np.intp, copy=False),
+        np.bincount(group, games.first_wins).astype(float, copy=False),
+        np.bincount(group, games.second_wins).astype(float, copy=False),
+        np.bincount(group, games.ties).astype(float, copy=False),
+        games.at_home[example],
+        games.sides,
+        {name: values[example] for name, values in games.columns.items()},
+    )
+
+
+def pairing_key(games: Comparisons) -> Ints:
+    return (games.first.astype(np.int64) * len(games.teams) + games.second) * 2 + games.at_home
+
+
+def groups(key: Ints) -> tuple[Ints, Ints]:
+    """A row that has each distinct key, in the keys' order, and each row's group."""
+    rows, span = len(key), int(key.max(initial=0)) + 1
+    if span <= 4 * rows:  # a table of every possible key is quicker than a sort
+        example = np.full(span, -1)
+        example[key] = np.arange(rows)
+        present = example >= 0
+        return example[present], (np.cumsum(present) - 1)[key]
+    bits = rows.bit_length()
+    if span.bit_length() + bits < 63:  # sorting values is several times quicker than argsort
+        packed = key.astype(np.int64, copy=False) << bits | np.arange(rows)
+        packed.sort()
+        order, ordered = packed & ((1 << bits) - 1), packed >> bits
+    else:
+        order = np.argsort(key)
+        ordered = key[order].astype(np.int64)
+    starts = np.ones(rows, bool)
+    starts[1:] = ordered[1:] != ordered[:-1]
+    group = np.empty(rows, np.intp)
+    group[order] = np.cumsum(starts.astype(np.intp)) - 1
+    return order[starts], group
+
+
+def count_results(games: Comparisons, options: ModelOptions) -> Results:
+    wins, ties, losses = games.first_wins, games.ties, games.second_wins
+    if options.ties in ("davidson", "ordinal") or not ties.any():
+        return Results(wins, ties, losses)
+    if options.ties == "drop":
+        return Results(wins, np.zeros_like(ties), losses)
+    won = ties / 2
+    if options.ties == "random":
+        flips = np.random.default_rng(options.seed).binomial(ties.astype(np.int64), 0.5)
+        won = flips + ties % 1 / 2
+    return Results(wins + won, np.zeros_like(ties), losses + ties - won)
+
+
+def _lower_id_first(games: Comparisons, signed: tuple[str, ...]) -> Comparisons:
+    swap = games.first > games.second
+
+    moved = swap * (games.second_wins - games.first_wins)  # several times quicker than np.where
+    turned = {name: games.columns[name] * (1.0 - 2 * swap) for name in signed}
+    return replace(
+        games,
+        first=np.minimum(games.first, games.second),
+        second=np.maximum(games.first, games.second),
+        first_wins=games.first_wins + moved,
+        second_wins=games.second_wins - moved,
+        columns=games.columns | turned,
+    )

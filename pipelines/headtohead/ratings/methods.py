@@ -1,0 +1,93 @@
+"""Choose and run the method that a model's options ask for."""
+
+from dataclasses import replace
+
+from headtohead.errors import ModelError, suggestion
+from headtohead.ratings.data.comparisons import Comparisons
+from headtohead.ratings.estimation.collinearity import require_informative_covariates
+from headtohead.ratings.estimation.existence import ConfoundedError, NoMaximumError
+from headtohead.ratings.estimation.maximum_likelihood import fit_firth, fit_maximum
+from headtohead.ratings.estimation.variational import fit_posterior
+from headtohead.ratings.fit import Fit
+from headtohead.ratings.model import spatial
+from headtohead.ratings.model.estimate import Estimate, Model
+from headtohead.ratings.model.likelihoods import BINOMIAL
+from headtohead.ratings.model.priors import ExponentialSd, prior_for
+from headtohead.ratings.model.terms import Terms
+from headtohead.settings.model import ModelOptions
+
+
+def fit_model(
+    comparisons: Comparisons, options: ModelOptions, lenient: bool = False, with_glm: bool = True
+) -> Fit:
+    """Fit one model to one set of games.
+
+    `lenient` is for one season of many, or one in progress: a reference team that is absent and a
+    covariate that says nothing yet are then no errors. Without `with_glm` the answer is the same,
+    but statsmodels, which takes a second to import, is left alone.
+    """
+    if options.dynamic or options.margins:
+        from headtohead.ratings.dynamic import fit_form
+
+        fits = fit_form(comparisons, options).fits
+        return fits[max(fits)]
+    if not len(comparisons.teams):
+        raise ModelError("There are no played games to fit.")
+    if options.prior == "spatial":
+        comparisons = spatial.with_unjudged_areas(comparisons)
+    model = Model(comparisons, options, Terms.of(comparisons, options))
+    if not lenient:
+        _require_sense(model)
+    return _fit(model, lenient, with_glm)
+
+
+def _require_sense(model: Model) -> None:
+    if not model.played.any():
+        dropped = model.games.ties.any()
+        raise ModelError(
+            'Every game is a tie, so ties "drop" leaves nothing to fit.'
+            if dropped
+            else "There are no played games to fit."
+        )
+    reference = model.options.reference
+    if reference is not None and model.reference is None:
+        hint = suggestion(reference, model.terms.teams)
+        raise ModelError(f'The reference "{reference}" is not one of the teams.{hint}')
+    require_informative_covariates(model)
+
+
+def _fit(model: Model, lenient: bool, with_glm: bool) -> Fit:
+    options, terms = model.options, model.terms
+    match options.prior:
+        case "none":
+            return _fit_maximum(model, with_glm)
+        case "firth":
+            return Fit(model, fit_firth(model))
+        case "spatial":
+            return Fit(model, _fit_spatial(model))
+        case float(sd):
+            return Fit(model, fit_posterior(model, prior_for(terms, sd), "fixed"))
+    note = None
+    if options.prior == "auto" and not options.team_covariates and terms.home != "team":
+        try:
+            return _fit_maximum(model, with_glm)
+        except NoMaximumError as error:
+            if isinstance(error, ConfoundedError) and not lenient:
+                raise
+            note = f"Maximum likelihood has no answer: {error.reason}."
+    prior = prior_for(terms, ExponentialSd(options.sd_prior_mean))
+    return Fit(model, replace(fit_posterior(model, prior, "hierarchical"), note=note))
+
+
+def _fit_maximum(model: Model, with_glm: bool) -> Fit:
+    if model.terms.models_ties and not model.games.ties.any():  # the tie parameter's estimate is 0
+        model = replace(model, terms=replace(model.terms, likelihood=BINOMIAL))
+    return Fit(model, fit_maximum(model, with_glm))
+
+
+def _fit_spatial(model: Model) -> Estimate:
+    adjacent, areas = spatial.adjacency(model.games), len(model.terms.teams)
+    prior = prior_for(model.terms, spatial.SCALE_PRIOR, spatial.spatial_precision(adjacent))
+    estimate = fit_posterior(model, prior, "spatial")
+    variances = estimate.covariance().variances[:areas]
+    return replace(estimate, clusters=spatial.clusters(adjacent, estimate.mean[:areas], variances))

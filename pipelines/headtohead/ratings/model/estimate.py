@@ -1,0 +1,98 @@
+"""What a method of fitting is given, and what it hands back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints
+from headtohead.ratings.data.covariates import folded
+from headtohead.ratings.data.graph import Links
+from headtohead.ratings.data.matchups import count_results, pool
+from headtohead.ratings.estimation.newton import Problem
+from headtohead.ratings.inference.gaussian import Centring, Covariance
+from headtohead.ratings.model.terms import Terms
+from headtohead.settings.model import ModelOptions
+
+
+@dataclass(frozen=True)
+class Model:
+    """Games and options, made ready to fit."""
+
+    games: Comparisons
+    options: ModelOptions
+    terms: Terms
+
+    @cached_property
+    def matchups(self) -> Comparisons:
+        return pool(self.games, self.options)
+
+    @cached_property
+    def problem(self) -> Problem:
+        results = count_results(self.matchups, self.options)
+        terms = self.terms
+        unit = np.nan_to_num(terms.prior_sd, posinf=1)
+        return Problem(terms.design_of(self.matchups), results, terms.likelihood, unit)
+
+    @cached_property
+    def played(self) -> Floats:
+        """The games that count in each matchup."""
+        wins, ties, losses = self.problem.results
+        return wins + ties + losses
+
+    @cached_property
+    def played_by_team(self) -> Floats:
+        return self.matchups.by_team(self.played, self.played)
+
+    @cached_property
+    def links(self) -> Links:
+        return Links.of(self.matchups, self.problem.results)
+
+    def scale(self, one_scale: bool) -> Ints:
+        """For each team, the set of teams that it can be compared with."""
+        return np.zeros(len(self.terms.teams), np.intp) if one_scale else self.links.component
+
+    @cached_property
+    def reference(self) -> int | None:
+        """The position of the team that the options name, if it is here."""
+        wanted, teams = self.options.reference, self.terms.teams.tolist()
+        if wanted is None:
+            return None
+        if wanted in teams:
+            return int(teams.index(wanted))
+        return next((at for at, team in enumerate(teams) if folded(team) == folded(wanted)), None)
+
+    def references(self, one_scale: bool) -> Ints:
+        """For each team, the one at zero: the chosen team on its scale, or else the first by id."""
+        scale = self.scale(one_scale)
+        references = np.unique(scale, return_index=True)[1]
+        if self.reference is not None:
+            references[scale[self.reference]] = self.reference
+        return references[scale]
+
+    def centring(self, one_scale: bool) -> Centring:
+        return Centring.of(self.terms.relative, self.scale(one_scale), self.terms.width)
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The posterior mean and 95% interval of a standard deviation."""
+
+    mean: float
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Estimate:
+    method: str
+    mean: Floats  # centred
+    covariance: Callable[[], Covariance]  # put off, because at scale it costs more than the mean
+    one_scale: bool = True
+    free_parameters: int | None = None  # None under a prior
+    ability_sd: Spread | None = None
+    home_sd: Spread | None = None
+    converged: bool = True
+    clusters: Ints | None = None
+    note: str | None = None  # why `auto` chose a prior

@@ -1,0 +1,1 @@
+"""From cells to roles: which column holds what."""

@@ -1,0 +1,91 @@
+"""Which two columns name the sides."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import product
+from typing import Literal, NamedTuple
+
+from headtohead.reader.formats.sheets import Sheet
+from headtohead.reader.layouts.headers import FAMILIES, Kind, Sided, keys_of, readings
+
+PAIRS = {"home": "away", "first": "second", "winner": "loser"}
+SIDE_ROLES = {*PAIRS, *PAIRS.values()}
+Lead = Literal["home", "first", "winner"]
+
+
+class Pair(NamedTuple):
+    lead: Lead  # the role of the first side
+    family: str
+    first: int
+    second: int
+    guessed: bool = False  # the headers match each other, but hold no known noun
+    reverse: bool = False  # the first side is the family's second
+
+
+class Headers:
+    """A sheet's headers, indexed by what they could hold."""
+
+    def __init__(self, headers: Sequence[str]) -> None:
+        self.keys = keys_of(headers)
+        self._found: dict[tuple[str, int, Kind], list[tuple[int, Sided]]] = defaultdict(list)
+        for position, key in enumerate(self.keys):
+            for sided in readings(key):
+                self._found[sided.family, sided.side, sided.kind].append((position, sided))
+        self.pairs = sorted(self._pairs(), key=lambda pair: pair.guessed)
+
+    def best(self, family: str, side: int, kind: Kind) -> list[int]:
+        """The surest columns of a kind for one side: more than one where they are alike."""
+        found = self._found.get((family, side, kind), [])
+        surest = min((sided.rank for _, sided in found), default=0)
+        return list(dict.fromkeys(position for position, sided in found if sided.rank == surest))
+
+    def _pairs(self) -> Iterator[Pair]:
+        own_team = self.best("own", 0, "name")
+        for family in FAMILIES:
+            lead: Lead = "home" if family == "home" else "winner" if family == "winner" else "first"
+            firsts, seconds = (
+                self.best(family, side, "name") or self.best(family, side, "id") for side in (0, 1)
+            )
+            alike = len(firsts) == len(seconds)
+            matched = (
+                zip(firsts, seconds, strict=True) if alike else product(firsts[:3], seconds[:3])
+            )
+            for first, second in matched:
+                # Beside a "team" column, "opponent" is no visitor, and "W" and "L" are its record.
+                visitor = lead == "home" and self.keys[second].startswith("opp")
+                record = lead == "winner" and self.keys[first] in ("w", "won", "win")
+                if first != second and not (own_team and (visitor or record)):
+                    yield Pair(lead, family, first, second)
+            others = {sided.rest: at for at, sided in self._found.get((family, 1, "other"), [])}
+            for first, sided in self._found.get((family, 0, "other"), []):
+                if len(sided.rest) > 2 and sided.rest in others and lead != "winner":
+                    yield Pair(lead, family, first, others[sided.rest], guessed=True)
+        if len(own_team) == 2 and self.keys[own_team[0]] == self.keys[own_team[1]]:
+            yield Pair("first", "1", own_team[0], own_team[1])
+
+
+@lru_cache(maxsize=64)
+def indexed(headers: tuple[str, ...]) -> Headers:
+    return Headers(headers)
+
+
+def named_pair(sheet: Sheet, named: Mapping[str, int]) -> Pair | None:
+    """The pair that the user named, if any, with the family that its headers suggest."""
+    leads: tuple[Lead, ...] = ("home", "first", "winner")
+    for lead in leads:
+        other = PAIRS[lead]
+        if lead in named and other in named:
+            first, second = named[lead], named[other]
+            if first == second:
+                raise sheet.error(f"{lead} and {other} cannot be the same column.")
+            keys = indexed(tuple(sheet.headers)).keys
+            for one in readings(keys[first]):
+                for two in readings(keys[second]):
+                    if (one.family, one.rest) == (two.family, two.rest) and one.side != two.side:
+                        return Pair(lead, one.family, first, second, reverse=bool(one.side))
+            return Pair(lead, lead, first, second)
+        if other in named or (lead in named and lead != "winner"):
+            missing = lead if other in named else other
+            raise sheet.error(f"name both sides: add --column {missing}=HEADER.")
+    return None

@@ -1,0 +1,36 @@
+import io
+
+import pytest
+
+from headtohead.reader.games import read_games
+from headtohead.reader.options import ReadOptions
+
+
+def _games(content, keep=(), **options):
+    if isinstance(content, str):
+        content = content.replace(" / ", "\n").encode()
+    source = io.BytesIO(content) if isinstance(content, bytes) else content
+    return read_games(source, ReadOptions(**options), keep)
+
+
+@pytest.fixture(scope="session")
+def games():
+    """Read text (with " / " between lines), bytes or any other source."""
+    return _games
+
+
+@pytest.fixture(scope="session")
+def told():
+    """Retell a file's games: A>B, A<B, A=B or A?B (to come), with @ on a side at home."""
+
+    def tell(content, **options):
+        read = _games(content, **options)
+        sides, tally, story = read.sides, read.tally, []
+        for row in range(len(read.rows)):
+            first = "@" * bool(read.at_home[row]) + sides.teams[sides.first[row]]
+            counts = (tally.first_wins[row], tally.second_wins[row], tally.ties[row])
+            signs = "".join(sign * int(count) for sign, count in zip("><=", counts, strict=True))
+            story.append(f"{first}{signs or '?'}{sides.teams[sides.second[row]]}")
+        return " ".join(story)
+
+    return tell
