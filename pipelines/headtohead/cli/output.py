@@ -5,11 +5,14 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from itertools import chain, islice
 from typing import Annotated, Any, Literal
 
 import typer
+
+from headtohead.text_tables import MEASURED_ROWS, aligned
 
 Format = Annotated[
     Literal["table", "csv", "json"], typer.Option("--format", help="How to print the rows.")
@@ -18,6 +21,7 @@ Row = Sequence[Any]
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_JSON_BATCH = 1000
 
 
 def say(message: str) -> None:
@@ -25,34 +29,44 @@ def say(message: str) -> None:
 
 
 def print_rows(columns: Sequence[str], rows: Iterable[Row], output: Format) -> None:
-    if output == "json":
-        print_json([dict(zip(columns, row, strict=True)) for row in rows])
-    elif output == "csv":
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(map(_spreadsheet_cell, columns))
-        writer.writerows(map(_spreadsheet_cell, row) for row in rows)
-    else:
-        _print_table(columns, list(rows))
+    """Print rows as they come, so that any number of them takes little memory."""
+    {"table": _print_table, "csv": _print_csv, "json": _print_records}[output](columns, iter(rows))
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(_json_value(value), ensure_ascii=False, default=str))
+    print(_json(value))
 
 
-def _print_table(columns: Sequence[str], rows: list[Row]) -> None:
-    """Pad by hand: a table that is wider than the terminal must not lose digits."""
-    from rich.cells import cell_len
+def _print_table(columns: Sequence[str], rows: Iterator[Row]) -> None:
+    first = list(islice(rows, MEASURED_ROWS))
+    numeric = [
+        any(isinstance(row[index], int | float | Decimal) for row in first)
+        for index in range(len(columns))
+    ]
+    cells = ([_table_cell(value) for value in row] for row in chain([columns], first, rows))
+    sys.stdout.writelines(f"{line}\n" for line in aligned(cells, numeric, gap="  ", rule="─"))
 
-    padded = []
-    for index, column in enumerate(columns):
-        values = [row[index] for row in rows]
-        cells = [_table_cell(value) for value in (column, *values)]
-        width = max(map(cell_len, cells))
-        numeric = any(isinstance(value, int | float | Decimal) for value in values)
-        gaps = ((cell, " " * (width - cell_len(cell))) for cell in cells)
-        heading, *body = (gap + cell if numeric else cell + gap for cell, gap in gaps)
-        padded.append([heading, "─" * width, *body])
-    print("\n".join("  ".join(line).rstrip() for line in zip(*padded, strict=True)))
+
+def _print_csv(columns: Sequence[str], rows: Iterator[Row]) -> None:
+    """A file or pipe gets names exactly as they are, and a terminal gets no control characters."""
+    cell = _terminal_cell if sys.stdout.isatty() else _spreadsheet_cell
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerows(map(cell, row) for row in chain([columns], rows))
+
+
+def _print_records(columns: Sequence[str], rows: Iterator[Row]) -> None:
+    opening = "["
+    while batch := list(islice(rows, _JSON_BATCH)):
+        records = _json([dict(zip(columns, row, strict=True)) for row in batch])
+        sys.stdout.write(opening + records[1:-1])
+        opening = ", "
+    print("[]" if opening == "[" else "]")
+
+
+def _json(value: Any) -> str:
+    text = json.dumps(_json_value(value), ensure_ascii=False, default=str)
+    # json escapes only the control characters below the space, and terminals obey others too.
+    return _CONTROL_CHARACTERS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def _is_missing(value: Any) -> bool:
@@ -76,6 +90,11 @@ def _spreadsheet_cell(value: Any) -> Any:
     if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
         return f"'{value}"
     return None if _is_missing(value) else value
+
+
+def _terminal_cell(value: Any) -> str:
+    cell = _spreadsheet_cell(value)
+    return "" if cell is None else printable(str(cell))
 
 
 def _json_value(value: Any) -> Any:
