@@ -19,6 +19,9 @@ Model = Annotated[
     str | None, typer.Option(help="Default: form where the league has it, or else hierarchical.")
 ]
 Season = Annotated[int | None, typer.Option(help="Default: the latest with results.")]
+AsOf = Annotated[
+    str | None, typer.Option(help="As things stood at the end of this day: YYYY-MM-DD.")
+]
 BestOf = Annotated[int | None, typer.Option(help="The most games in a series: 3, 5, 7...")]
 Pattern = Annotated[
     str | None, typer.Option(help="Games at each team's home in turn, such as 2-3-2.")

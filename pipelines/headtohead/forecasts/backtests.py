@@ -59,6 +59,7 @@ def without_results(games: Comparisons, hidden: Flags) -> Comparisons:
         first_wins=games.first_wins * ~hidden,
         second_wins=games.second_wins * ~hidden,
         ties=games.ties * ~hidden,
+        margin=None if games.margin is None else np.where(hidden, np.nan, games.margin),
     )
 
 

@@ -1,7 +1,8 @@
 """A league's forecasts, made from `core` in the build or in the published warehouse alike."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -10,12 +11,13 @@ from threadpoolctl import threadpool_limits
 
 from headtohead.errors import HeadToHeadError, ModelError
 from headtohead.forecasts.brackets import Bracket
-from headtohead.forecasts.fixtures import fixture_chances
+from headtohead.forecasts.outlook import Outlook
 from headtohead.forecasts.seasons import simulate_season
 from headtohead.forecasts.series import AT_HOME, AWAY, NEUTRAL, match_chances
+from headtohead.modelling.as_of import games_as_of
 from headtohead.modelling.games import Games, read_games
 from headtohead.modelling.posteriors import published_fit
-from headtohead.ratings.data.comparisons import Ints, Names, Table
+from headtohead.ratings.data.comparisons import Comparisons, Ints, Names, Table
 from headtohead.ratings.data.subsets import select
 from headtohead.ratings.dynamic import Form, fit_form
 from headtohead.ratings.fit import Fit
@@ -41,6 +43,11 @@ def choose_model(league: League, typed: str | None) -> tuple[str, ModelOptions]:
     return name, models[name].model_copy(update={"reference": None})
 
 
+def default_model(methods: Mapping[str, str]) -> str:
+    """Choose the best forecaster among published fits, given each one's method."""
+    return min(methods, key=lambda name: (name != FORM, methods[name] != HIERARCHICAL))
+
+
 @dataclass
 class Forecaster:
     """One model of one league, as of one season."""
@@ -52,6 +59,7 @@ class Forecaster:
     options: ModelOptions
     forms: dict[str, Form]  # by model, shared within a run so that each is fitted once
     published: bool  # as against the build
+    day: date | None = None  # results known after it are not used
 
     @classmethod
     def of(
@@ -64,9 +72,27 @@ class Forecaster:
     ) -> "Forecaster":
         season = choose_season(connection, name, request.season)
         model, options = choose_model(league, request.model)
-        return cls(
+        latest = cls(
             connection, name, season, model, options, {} if forms is None else forms, forms is None
         )
+        day = getattr(request, "as_of", None)
+        return latest if day is None else latest.as_of(day)
+
+    def as_of(self, day: date) -> "Forecaster":
+        """The same model and season, as things stood at the end of that day."""
+        return replace(self, day=day, forms={}, published=False)
+
+    @cached_property
+    def schedule(self) -> Games:
+        """The season's games of all stages, played or to come."""
+        return self._read(ALL_STAGES, [self.season])
+
+    def outlook(self, games: Comparisons | None = None) -> Outlook:
+        """Forecast these games together; by default, the schedule's unplayed ones."""
+        if games is None:
+            season = self.schedule.comparisons
+            games = select(season, np.flatnonzero(season.played == 0))
+        return Outlook.of_fit(self.fit(self.schedule.comparisons.teams, all_needed=False), games)
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -78,13 +104,14 @@ class Forecaster:
         query = """
             select max(season) from core.games
             where league = ? and season <= ? and list_contains(?, stage) and outcome is not null
+                and coalesce(known_on <= ?, true)
         """
-        given = [self.league, self.season, list(self.options.stages)]
+        given = [self.league, self.season, list(self.options.stages), self.day]
         season: int | None = self.connection.execute(query, given).fetchall()[0][0]
         return season
 
     def match(self, one: str, other: str, at: str | None, series: SeriesSettings) -> Table:
-        teams = self._teams([one, other])
+        teams = self.teams([one, other])
         host = None if at is None else choose("team", at, self.names)
         if host is not None and host not in teams:
             raise HeadToHeadError(
@@ -93,17 +120,17 @@ class Forecaster:
         if host is None and series.pattern is not None:
             raise HeadToHeadError("A home pattern needs the team that is at home first.")
         site = NEUTRAL if host is None else AT_HOME if host == teams[0] else AWAY
-        fit = self._fit(teams)
+        fit = self.fit(teams)
         first, second = _positions(fit, teams)
         win, tie, loss = match_chances(fit, first, second, site, series.hosted_games)
         return {"team": teams, "win": np.array([win, loss]), "tie": np.array([tie, tie])}
 
     def predictions(self) -> Table:
         """Give a row for each of the season's games that is still to come."""
-        schedule = self._read(ALL_STAGES, [self.season])
+        schedule = self.schedule
         rows = np.flatnonzero(schedule.comparisons.played == 0)
         games = select(schedule.comparisons, rows)
-        chances = fixture_chances(self._fit(games.teams, all_needed=False), games)
+        chances = self.outlook().chances
         if self.options.dynamic:  # the filter also knows the named players, and the days to wait
             _, here, there = np.intersect1d(
                 schedule.game_id[rows], self._history.game_id, return_indices=True
@@ -148,13 +175,13 @@ class Forecaster:
         games = self._read(("regular",), [self.season]).comparisons
         if not len(games.teams):
             raise HeadToHeadError(f"{self.league} has no regular-season games in {self.season}.")
-        odds = simulate_season(self._fit(games.teams), games, request.draws, request.seed)
+        odds = simulate_season(self.fit(games.teams), games, request.draws, request.seed)
         return {**self._named(odds["team"]), **odds}
 
     def _named(self, teams: Names) -> Table:
         return {"team": teams, "name": np.array([self.names[team] for team in teams], dtype=object)}
 
-    def _teams(self, typed: Iterable[str]) -> Names:
+    def teams(self, typed: Iterable[str]) -> Names:
         teams = [choose("team", each, self.names) for each in typed]
         for team in teams:
             if teams.count(team) > 1:
@@ -162,8 +189,8 @@ class Forecaster:
         return np.array(teams, dtype=object)
 
     def _bracket(self, rules: BracketSettings) -> tuple[Fit, Bracket]:
-        teams = self._teams(rules.teams)
-        fit = self._fit(teams)
+        teams = self.teams(rules.teams)
+        fit = self.fit(teams)
         seeds = _positions(fit, teams)
         host = None if rules.host is None else choose("team", rules.host, self.names)
         position = dict(zip(teams, seeds, strict=True)).get(host)  # None: all games are neutral
@@ -171,7 +198,8 @@ class Forecaster:
 
     def _read(self, stages: tuple[Stage, ...], seasons: list[int] | None) -> Games:
         options = self.options.model_copy(update={"stages": stages})
-        return read_games(self.connection, self.league, options, seasons, unplayed=True)
+        games = read_games(self.connection, self.league, options, seasons, unplayed=True)
+        return games if self.day is None else games_as_of(games, self.day, options)
 
     @cached_property
     def _history(self) -> Games:
@@ -184,7 +212,7 @@ class Forecaster:
             self.forms[self.model] = fit_form(games, self.options)
         return self.forms[self.model]
 
-    def _fit(self, needed: Names, *, all_needed: bool = True) -> Fit:
+    def fit(self, needed: Names, *, all_needed: bool = True) -> Fit:
         if self.latest_with_results is None:
             stages = " or ".join(self.options.stages)
             raise ModelError(f"The model {self.model} has no {stages} results by {self.season}.")

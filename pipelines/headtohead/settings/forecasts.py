@@ -3,7 +3,14 @@
 from datetime import date
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, NonNegativeInt, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    field_validator,
+    model_validator,
+)
 
 from headtohead.settings.base import Settings
 from headtohead.settings.seasons import parse_seasons
@@ -19,6 +26,16 @@ def _odd(games: int) -> int:
     return games
 
 
+def _day(given: object) -> date:
+    if isinstance(given, date):
+        return date(given.year, given.month, given.day)
+    try:
+        return date.fromisoformat(str(given))
+    except ValueError:
+        raise ValueError(f'"{given}" is not a day of the form YYYY-MM-DD.') from None
+
+
+Day = Annotated[date, BeforeValidator(_day)]
 BestOf = Annotated[int, Field(ge=1, le=MOST_GAMES_IN_A_SERIES), AfterValidator(_odd)]
 Draws = Annotated[int, Field(ge=1, le=MOST_DRAWS)]
 
@@ -78,7 +95,7 @@ class BracketSettings(SeriesSettings):
 class BacktestSettings(Settings):
     models: tuple[str, ...] | None = None  # None: all but `home` and `plain`
     seasons: tuple[int, ...] | None = None  # those to score; all before are learnt from
-    since: date | None = None
+    since: Day | None = None
 
     @field_validator("seasons", mode="before")
     @classmethod
@@ -88,18 +105,6 @@ class BacktestSettings(Settings):
             if given is None
             else parse_seasons(list(given) if isinstance(given, range) else given)
         )
-
-    @field_validator("since", mode="before")
-    @classmethod
-    def _read_date(cls, given: object) -> object:
-        try:
-            return (
-                given
-                if given is None or isinstance(given, date)
-                else date.fromisoformat(str(given))
-            )
-        except ValueError:
-            raise ValueError(f'"{given}" is not a day of the form YYYY-MM-DD.') from None
 
     @model_validator(mode="after")
     def _one_period(self) -> Self:

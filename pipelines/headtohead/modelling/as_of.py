@@ -1,0 +1,31 @@
+"""A league's games as they were known at the end of a day."""
+
+from dataclasses import fields, replace
+from datetime import date
+
+import numpy as np
+
+from headtohead.errors import HeadToHeadError
+from headtohead.forecasts.backtests import without_results
+from headtohead.modelling.games import Games
+from headtohead.ratings.data.subsets import select
+from headtohead.settings.model import ModelOptions
+
+
+def games_as_of(games: Games, day: date, options: ModelOptions) -> Games:
+    """Blank later results and line-ups, and drop later playoff games, which show who qualified."""
+    rows, today = games.comparisons, np.datetime64(day)
+    assert rows.date is not None
+    assert rows.known_on is not None
+    if undated := int(np.sum(np.isnat(rows.date) & (rows.played > 0))):
+        raise HeadToHeadError(f"--as-of needs a date for every result, and {undated:,} have none.")
+    begun = rows.date <= today
+    line_ups = {
+        column: np.where(begun, rows.columns[column], np.array(None))
+        for role in options.players
+        for column in (f"home_{role}", f"away_{role}")
+    }
+    rows = without_results(replace(rows, columns=rows.columns | line_ups), rows.known_on > today)
+    kept = np.flatnonzero(begun | (games.stage != "post"))
+    by_game = {each.name: getattr(games, each.name) for each in fields(games)[1:]}
+    return Games(select(rows, kept), **{name: values[kept] for name, values in by_game.items()})
