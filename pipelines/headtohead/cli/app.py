@@ -28,7 +28,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for name in COMMANDS:
-    app.command(name)(getattr(import_module(f"headtohead.cli.{name}"), name))
+    module = import_module(f"headtohead.cli.{name}")
+    app.command(name, cls=getattr(module, "Command", None))(getattr(module, name))
 
 
 def _print_version(asked: bool) -> None:
