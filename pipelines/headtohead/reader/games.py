@@ -19,7 +19,6 @@ from headtohead.reader.layouts.pairs import PAIRS, Pair
 from headtohead.reader.layouts.roles import DETAILS
 from headtohead.reader.layouts.squares import names_column, square_rows
 from headtohead.reader.limits import refuse_past_limit
-from headtohead.reader.options import ReadOptions
 from headtohead.reader.screening import SetAside, screen
 from headtohead.reader.values.cells import Rows, fold
 from headtohead.reader.values.dates import AmbiguousDatesError, DateOrder, Dates, read_dates
@@ -27,6 +26,7 @@ from headtohead.reader.values.names import Sides, identify, read_sides, unify
 from headtohead.reader.values.numbers import YES, read_covariate, read_neutral, season_of
 from headtohead.reader.values.outcomes import Tally, read_tally
 from headtohead.reader.values.venues import FIRST_HOSTS, SECOND_HOSTS, read_hosts
+from headtohead.settings.reading import ReadSettings
 
 _POSTSEASON = frozenset(
     ("post", "postseason", "playoff", "playoffs", "knockout", "wc", "div", "con", "sb")
@@ -89,7 +89,7 @@ class Games:
 
 def read_games(
     source: Source,
-    options: ReadOptions,
+    options: ReadSettings,
     keep: Sequence[str] = (),
     details: Collection[str] = DETAILS,
 ) -> Games:
@@ -114,7 +114,7 @@ def read_games(
 
 
 def _read_rows(
-    source: Source, options: ReadOptions, keep: Sequence[str], details: Collection[str]
+    source: Source, options: ReadSettings, keep: Sequence[str], details: Collection[str]
 ) -> tuple[Rows, Layout, str, SetAside]:
     sheet = open_sheet(source, is_results_header(options.columns), options.sheet)
     sheet = restore_first_row(sheet, options.columns)

@@ -10,8 +10,8 @@ from headtohead.errors import InputError
 from headtohead.ratings.data.comparisons import Comparisons, Flags, Ints
 from headtohead.reader.formats.opening import Source
 from headtohead.reader.games import Games, read_games
-from headtohead.reader.options import ReadOptions
 from headtohead.settings.model import ModelOptions
+from headtohead.settings.reading import ReadSettings
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Selection:
 
 
 def select_games(
-    source: Source, reader: ReadOptions, model: ModelOptions, season: int | None
+    source: Source, reader: ReadSettings, model: ModelOptions, season: int | None
 ) -> Selection:
     """Take the whole file, or the season and stages asked for. Form also learns from the past."""
     by_stage = "stages" in model.model_fields_set

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from datetime import date, timedelta
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +10,8 @@ from numpy.typing import NDArray
 from headtohead.errors import InputError
 from headtohead.reader.values.cells import Rows, fold, quoted
 from headtohead.reader.values.numbers import NOT_PLAYED, full_year
+from headtohead.settings.reading import DateOrder as DateOrder
 
-DateOrder = Literal["day-first", "month-first", "year-first"]
 Dates = NDArray[np.datetime64]
 
 _MONTHS = {
