@@ -1,3 +1,4 @@
+import inspect
 import io
 import subprocess
 import sys
@@ -10,7 +11,6 @@ from hypothesis import strategies as st
 
 import headtohead
 from headtohead import HeadToHeadError, fit
-from headtohead.api.fitting import Options
 from headtohead.settings.model import ModelOptions
 
 
@@ -138,8 +138,8 @@ def test_team_data_and_neighbours_may_be_frames():
     assert sorted(np.concatenate(spatial.clusters.teams.tolist())) == list("ABCD")
 
 
-def test_every_model_option_is_typed():
-    assert set(Options.__annotations__) == set(ModelOptions.model_fields)
+def test_every_model_option_is_a_keyword():
+    assert set(inspect.signature(fit).parameters) > set(ModelOptions.model_fields)
 
 
 def test_importing_the_package_loads_nothing_heavy():

@@ -1,15 +1,15 @@
 import csv
-import inspect
 import io
 import json
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from headtohead import fit
+from headtohead import HeadToHeadError, fit
 from headtohead.cli.app import app
-from headtohead.cli.rank import rank
 from headtohead.settings.model import ModelOptions
 
 # Ben Baumer's SDS 355 notes.
@@ -178,7 +178,15 @@ def test_dar_es_salaam(shared):
 
 
 def test_every_model_option_is_a_flag():
-    assert set(ModelOptions.model_fields) <= set(inspect.signature(rank).parameters)
+    shown = run("-h").stdout.split()
+    assert {f"--{name.replace('_', '-')}" for name in ModelOptions.model_fields} <= set(shown)
+
+
+def test_the_list_of_commands_needs_no_heavy_import():
+    script = [sys.executable, "-X", "importtime", "-m", "headtohead", "--help"]
+    done = subprocess.run(script, capture_output=True, text=True)
+    assert "Rank any results file" in done.stdout
+    assert not {"pydantic", "numpy"} & set(done.stderr.split())
 
 
 def test_rows_go_to_standard_output_and_the_reading_to_standard_error():
@@ -212,6 +220,16 @@ def test_columns_labels_and_other_tables():
 def test_a_plot_is_saved(tmp_path):
     run("--plot", tmp_path / "tennis.svg", stdin=TENNIS)
     assert "Wawrinka" in (tmp_path / "tennis.svg").read_text()
+
+
+@pytest.mark.parametrize("spelling", ["games.html", "link.html"])
+def test_a_plot_never_overwrites_the_results(tmp_path, spelling):
+    games = tmp_path / "games.html"
+    games.write_text(TENNIS)
+    (tmp_path / "link.html").hardlink_to(games)
+    with pytest.raises(HeadToHeadError, match="would overwrite"):
+        run(games, "--plot", tmp_path / spelling)
+    assert games.read_text() == TENNIS
 
 
 def test_a_mistake_gets_one_message_and_a_failing_exit(command):

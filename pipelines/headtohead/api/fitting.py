@@ -1,11 +1,12 @@
 """`headtohead.fit`: from results to a fitted model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Literal, TypedDict, Unpack
+from inspect import Parameter, Signature, signature
+from typing import Any
 
 from headtohead.api.result import Result
-from headtohead.errors import HeadToHeadError
+from headtohead.errors import HeadToHeadError, suggestion
 from headtohead.ratings.methods import fit_model
 from headtohead.reader import read_neighbours, read_team_data
 from headtohead.reader.formats.opening import Source
@@ -13,46 +14,15 @@ from headtohead.reader.options import ReadOptions
 from headtohead.reader.selection import select_games
 from headtohead.reader.tables import as_spelled_in
 from headtohead.reader.values.cells import text
-from headtohead.reader.values.dates import DateOrder
 from headtohead.reader.values.numbers import season_of
-from headtohead.settings.model import ModelOptions, NamedPrior, Stage, Ties
+from headtohead.settings.model import ModelOptions
+from headtohead.settings.reading import ReadSettings
 
 
-class Options(TypedDict, total=False):
-    """The model's options, as `fit` takes them."""
-
-    home_effect: bool | Literal["team"] | None
-    ties: Ties
-    prior: NamedPrior | float
-    sd_prior_mean: float
-    reference: str | int | None
-    stages: Stage | Sequence[Stage]
-    team_data: "Source | None"
-    team_covariates: Sequence[str]
-    game_covariates: Sequence[str]
-    judge_covariates: Sequence[str]
-    adjacency: "Source | None"
-    dynamic: bool
-    margins: bool
-    players: Sequence[str]
-    standard_errors: bool
-    seed: int
-
-
-_LISTS = ("stages", "team_covariates", "game_covariates", "judge_covariates", "players")
 _TABLES = ("team_data", "adjacency")
 
 
-def fit(
-    results: Source,
-    *,
-    columns: Mapping[str, str | int | None] | None = None,
-    labels: Mapping[Any, Literal["first", "second", "tie", "unplayed"]] | None = None,
-    sheet: str | None = None,
-    date_order: DateOrder | None = None,
-    season: int | str | None = None,
-    **options: Unpack[Options],
-) -> Result:
+def fit(results: Source, *, season: int | str | None = None, **options: Any) -> Result:
     """Fit a Bradley-Terry model to a results file or a DataFrame.
 
     The usual headers are recognised. `columns` names any others by role, as in
@@ -60,13 +30,8 @@ def fit(
     `{0: "tie"}`. The whole file is fitted as one set unless `season` or `stages` is given.
     Anything that cannot be read or fitted raises `HeadToHeadError`, which says why.
     """
-    model = _model_options(options)
-    reader = ReadOptions(
-        {role: text(header) for role, header in (columns or {}).items()},
-        {text(label): meaning for label, meaning in (labels or {}).items()},
-        sheet,
-        date_order,
-    )
+    reading, model = _settings(options)
+    reader = ReadOptions(**dict(reading))
     year = None if season is None else _year(season)
     selection = select_games(results, reader, model, year)
     games = selection.comparisons
@@ -81,16 +46,39 @@ def fit(
     return Result(fit_model(games, model, with_glm=False), games, selection.reading, year)
 
 
-def _model_options(options: Options) -> ModelOptions:
-    given: dict[str, Any] = dict(options)
-    for name in given.keys() & _LISTS:
-        given[name] = (given[name],) if isinstance(given[name], str) else given[name]
-    for name in given.keys() & _TABLES:
-        # The settings hold a path, which only has to show that there is a table.
-        given[name] = None if given[name] is None else name
-    if given.get("reference") is not None:
-        given["reference"] = text(given["reference"])
-    return ModelOptions.parse(given)
+def _signature() -> Signature:
+    """Name every option, so that `help` and a notebook's completion show them."""
+    own = signature(fit)
+    declared = (
+        Parameter(
+            name, Parameter.KEYWORD_ONLY, default=None if field.default_factory else field.default
+        )
+        for name, field in (ReadSettings.model_fields | ModelOptions.model_fields).items()
+    )
+    return own.replace(parameters=[*list(own.parameters.values())[:-1], *declared])
+
+
+fit.__signature__ = _signature()  # type: ignore[attr-defined]
+
+
+def _settings(options: dict[str, Any]) -> tuple[ReadSettings, ModelOptions]:
+    known = ReadSettings.model_fields | ModelOptions.model_fields
+    reading: dict[str, Any] = {}
+    model: dict[str, Any] = {}
+    for name, value in options.items():
+        if name not in known:
+            hint = suggestion(name, known) or f" It takes {', '.join(known)}."
+            raise HeadToHeadError(f'"{name}" is not an option.{hint}')
+        if name in ReadSettings.model_fields:
+            if isinstance(value, Mapping):
+                reading[name] = {text(key): text(each) for key, each in value.items()}
+            elif value is not None:
+                reading[name] = value
+        elif value is not None and name in _TABLES:
+            model[name] = name  # the settings hold a path, which only has to show there is a table
+        else:
+            model[name] = text(value) if name == "reference" and value is not None else value
+    return ReadSettings.parse(reading), ModelOptions.parse(model)
 
 
 def _year(season: int | str) -> int:

@@ -1,12 +1,15 @@
 """`headtohead rank`: rankings from one results file, with no project."""
 
+import os
 import sys
-from collections.abc import Mapping
+from contextlib import suppress
+from inspect import Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Option
+from typer.core import TyperCommand
 
 from headtohead.cli.output import Format, Row, print_json, print_rows, printable, say
 from headtohead.errors import HeadToHeadError
@@ -18,91 +21,58 @@ if TYPE_CHECKING:
 Show = Literal["rankings", "coefficients", "residuals", "judges", "summary"]
 
 
-def _text(metavar: str, description: str) -> Any:
-    return Option(metavar=metavar, help=description)
+def rank() -> None:
+    """Rank any results file, with no project."""
 
 
-def rank(
-    context: typer.Context,
+class Command(TyperCommand):
+    """Builds the flags only when `rank` is used, since their declarations import pydantic."""
+
+    def make_context(self, *arguments: Any, **keywords: Any) -> Any:
+        from headtohead.cli.flags import flags
+        from headtohead.settings.model import ModelOptions
+        from headtohead.settings.reading import ReadSettings
+
+        def run(**typed: Any) -> None:
+            _rank(**typed)
+
+        *own, _ = signature(_rank).parameters.values()
+        declared = [*own, *flags(ReadSettings), *flags(ModelOptions)]
+        run.__signature__ = Signature(declared)  # type: ignore[attr-defined]
+        app = typer.Typer(add_completion=False, rich_markup_mode=None)
+        app.command(self.name, help=self.help)(run)
+        return typer.main.get_command(app).make_context(*arguments, **keywords)
+
+
+def _rank(
     file: Annotated[
         str, typer.Argument(help="CSV, Excel, Parquet, JSON or JSON Lines; - for standard input.")
     ] = "-",
-    column: Annotated[
-        list[str] | None,
-        _text(
-            "ROLE=HEADER",
-            "Name a column. Roles: home, away; first, second; winner, loser; score1, score2; "
-            "result; wins1, wins2, ties; count; status, neutral, location, date, season, stage, "
-            "judge.",
-        ),
-    ] = None,
-    label: Annotated[
-        list[str] | None,
-        _text("LABEL=MEANING", "Explain a result's label: first, second, tie or unplayed."),
-    ] = None,
-    sheet: Annotated[str | None, _text("NAME", "The sheet of a workbook.")] = None,
-    date_order: Annotated[
-        str | None, _text("ORDER", "day-first or month-first, where the dates leave it open.")
-    ] = None,
-    season: Annotated[str | None, _text("YEAR", "Fit one season, not the whole file.")] = None,
-    stages: Annotated[str | None, _text("A,B", "Keep only these stages: regular, post.")] = None,
-    home_effect: Annotated[
-        str | None, _text("KIND", "true (the default with venues), false, or team for one each.")
-    ] = None,
-    ties: Annotated[
-        str | None, _text("MODEL", "half (the default), drop, random, davidson or ordinal.")
-    ] = None,
-    prior: Annotated[
-        str | None,
-        _text("NAME|SD", "auto (the default), none, firth, hierarchical, spatial, or a fixed sd."),
-    ] = None,
-    sd_prior_mean: Annotated[
-        float | None, _text("NUMBER", "The prior mean of the abilities' sd; 1 by default.")
-    ] = None,
-    reference: Annotated[str | None, _text("TEAM", "The team at zero in the coefficients.")] = None,
-    team_data: Annotated[
-        Path | None, _text("FILE", "A table whose first column is the team.")
-    ] = None,
-    team_covariates: Annotated[
-        str | None, _text("A,B", "Columns of the team data that explain ability.")
-    ] = None,
-    game_covariates: Annotated[
-        str | None, _text("A,B", "Columns that shift a game toward the first side.")
-    ] = None,
-    judge_covariates: Annotated[
-        str | None, _text("A,B", "Columns that change the abilities.")
-    ] = None,
-    adjacency: Annotated[
-        Path | None, _text("FILE", "For the spatial prior: an edge list or a square matrix.")
-    ] = None,
-    dynamic: Annotated[bool, Option("--dynamic", help="Let abilities drift through time.")] = False,
-    margins: Annotated[bool, Option("--margins", help="Learn from score margins.")] = False,
-    players: Annotated[
-        str | None, _text("A,B", "With --dynamic, rate the players in home_A and away_A, too.")
-    ] = None,
-    standard_errors: Annotated[bool, Option(help="Leave them out to save time at scale.")] = True,
-    seed: Annotated[int | None, _text("N", "For random ties and rank intervals.")] = None,
     show: Annotated[Show, Option(help="What to print.")] = "rankings",
-    plot: Annotated[Path | None, _text("FILE", "Also save a chart: .png, .svg or .html.")] = None,
     output: Format = "table",
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Also save a chart: .png, .svg or .html.")
+    ] = None,
+    season: Annotated[
+        str | None, Option(metavar="YEAR", help="Fit one season, not the whole file.")
+    ] = None,
+    **typed: Any,
 ) -> None:
-    """Rank any results file, with no project."""
     if file == "-" and sys.stdin.isatty():
         raise HeadToHeadError("Give a results file, as in: headtohead rank results.csv")
 
-    from headtohead.api.fitting import Options, fit
+    from headtohead.api.fitting import fit
+    from headtohead.cli.flags import values
+    from headtohead.settings.model import ModelOptions
+    from headtohead.settings.reading import ReadSettings
 
+    options = values(ReadSettings, typed) | values(ModelOptions, typed)
     if plot:
         from headtohead.report.charts import check_chart_path
 
         check_chart_path(plot)
-    options: dict[str, Any] = {
-        name: _split(value) if name.endswith(("covariates", "stages", "players")) else value
-        for name, value in context.params.items()
-        if name in {*Options.__annotations__, "sheet", "date_order", "season"} and value is not None
-    }
-    columns, labels = _assignments("--column", column), _assignments("--label", label)
-    result = fit(file, columns=columns, labels=labels, **options)
+        _refuse_to_overwrite(plot, file, typed["team_data"], typed["adjacency"])
+    result = fit(file, season=season, **options)
     say(result.reading)
     if show != "summary":
         say(result.headline)
@@ -112,20 +82,12 @@ def rank(
         say(f"Saved {plot}.")
 
 
-def _split(names: str) -> list[str]:
-    return [name.strip() for name in names.split(",") if name.strip()]
-
-
-def _assignments(option: str, given: list[str] | None) -> Mapping[str, Any]:
-    """Split KEY=VALUE. A header may hold an equals sign, and so may a label."""
-    assigned = {}
-    for each in given or ():
-        key, equals, value = each.partition("=") if option == "--column" else each.rpartition("=")
-        if not equals:
-            example = "home=Host" if option == "--column" else "0=tie"
-            raise HeadToHeadError(f'{option} takes a pair such as {example}, not "{each}".')
-        assigned[key.strip()] = value.strip()
-    return assigned
+def _refuse_to_overwrite(plot: Path, *inputs: str | None) -> None:
+    for name in filter(None, inputs):
+        with suppress(OSError):  # one of the two is no file, so nothing can be lost
+            read = os.fstat(sys.stdin.fileno()) if name == "-" else Path(name).expanduser().stat()
+            if os.path.samestat(read, plot.expanduser().stat()):
+                raise HeadToHeadError(f"--plot would overwrite {plot}, which is being read.")
 
 
 def _print(result: "Result", show: Show, output: Format) -> None:
