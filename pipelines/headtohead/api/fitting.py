@@ -18,7 +18,6 @@ from headtohead.reader.values.numbers import season_of
 from headtohead.settings.model import ModelOptions
 from headtohead.settings.reading import ReadSettings
 
-
 _TABLES = ("team_data", "adjacency")
 
 

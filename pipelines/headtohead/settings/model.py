@@ -205,6 +205,10 @@ class ModelOptions(Settings):
             'errors "model" takes every game as independent, so it cannot use cluster.': (
                 self.errors == "model" and bool(self.cluster)
             ),
+            "dynamic and margins have errors of their own, and take neither cluster nor errors "
+            '"robust".': (self.dynamic or self.margins)
+            and (self.errors == "robust" or bool(self.cluster)),
+            "signals needs margins = true.": bool(self.signals) and not self.margins,
             "players needs dynamic = true.": bool(self.players) and not self.dynamic,
         }
         for message, arises in conflicts.items():

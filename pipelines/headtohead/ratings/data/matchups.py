@@ -9,6 +9,8 @@ from headtohead.ratings.data.covariates import factorize, is_numeric
 from headtohead.ratings.model.likelihoods import Results
 from headtohead.settings.model import ModelOptions
 
+_COMMON_DRAWS, _FEWEST_DRAWS = 0.1, 10
+
 
 def pool(games: Comparisons, options: ModelOptions) -> Comparisons:
     """One row per pairing, kind of site and value of the model's covariates, sorted."""
@@ -18,6 +20,9 @@ def pool(games: Comparisons, options: ModelOptions) -> Comparisons:
     if games.sides == "unordered":
         games = _lower_id_first(games, options.game_covariates)
     key = pairing_key(games)
+    overtime = games.overtime if options.overtime_win < 1 else None
+    if overtime is not None:
+        key = 2 * key + overtime
     for values in games.columns.values():
         codes = np.unique_inverse(values)[1] if is_numeric(values) else factorize(values)[1]
         key = groups(key)[1] * (codes.max(initial=0) + 1) + codes
@@ -32,6 +37,7 @@ def pool(games: Comparisons, options: ModelOptions) -> Comparisons:
         games.at_home[example],
         games.sides,
         {name: values[example] for name, values in games.columns.items()},
+        overtime=None if overtime is None else overtime[example],
     )
 
 
@@ -63,7 +69,11 @@ def groups(key: Ints) -> tuple[Ints, Ints]:
 
 
 def count_results(games: Comparisons, options: ModelOptions) -> Results:
+    """Each row's record, with ties and overtime wins shared out as the options ask."""
     wins, ties, losses = games.first_wins, games.ties, games.second_wins
+    if options.overtime_win < 1 and games.overtime is not None:
+        conceded = games.overtime * (1 - options.overtime_win) * (wins - losses)
+        wins, losses = wins - conceded, losses + conceded
     if options.ties in ("davidson", "ordinal") or not ties.any():
         return Results(wins, ties, losses)
     if options.ties == "drop":
@@ -88,3 +98,12 @@ def _lower_id_first(games: Comparisons, signed: tuple[str, ...]) -> Comparisons:
         second_wins=games.second_wins - moved,
         columns=games.columns | turned,
     )
+
+
+def with_draws(games: Comparisons, options: ModelOptions) -> ModelOptions:
+    """The options to forecast with: unless `ties` was chosen, common draws get a chance."""
+    draws = games.ties.sum()
+    common = draws >= max(_FEWEST_DRAWS, _COMMON_DRAWS * games.played.sum())
+    if not common or "ties" in options.model_fields_set or options.prior == "firth":
+        return options
+    return options.model_copy(update={"ties": "ordinal"})

@@ -12,7 +12,8 @@ _BLOCK = 1 << 14  # values handled at a time, so that temporaries stay in the pr
 
 
 @cache
-def _rule(nodes: int) -> tuple[Floats, Floats]:
+def normal_rule(nodes: int) -> tuple[Floats, Floats]:
+    """Points, as a column, and weights that average over a standard normal."""
     if nodes <= _MOST_HERMITE:
         points, weights = np.polynomial.hermite_e.hermegauss(nodes)
     else:  # under a wide normal the curve is nearly a step, and even spacing needs fewer nodes
@@ -35,7 +36,7 @@ def average(
     nodes = 1
     if sd is not None:
         nodes = _nodes_for(float(sd.mean() / 2 if rough else sd.max(initial=0)))
-    points, weights = _rule(nodes)
+    points, weights = normal_rule(nodes)
     averages: Floats = np.empty((0, 0))
     for start in range(0, max(len(mean), 1), _BLOCK // nodes):
         rows = slice(start, start + _BLOCK // nodes)
