@@ -22,14 +22,18 @@ select
     away_team as away,
     home_score,
     away_score,
+    if(home_score is not null and try_cast(overtime as boolean), 'OT', null) as overtime,
     if(lower(location) = 'neutral', 'marked neutral by the source', null) as neutral_reason,
     home_implied / (home_implied + away_implied) as market_home_win,
+    try_cast(spread_line as double) as market_margin,
     map {
         'rest': (try_cast(home_rest as integer) - try_cast(away_rest as integer))::varchar,
         'home_rest': home_rest,
         'away_rest': away_rest,
         'home_qb': home_qb_id,
         'away_qb': away_qb_id,
+        'home_qb_name': home_qb_name,
+        'away_qb_name': away_qb_name,
         'div_game': div_game,
         'week': week
     } as details,

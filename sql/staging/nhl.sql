@@ -23,7 +23,12 @@ select
     away,
     if(is_over, try_cast(home_score as usmallint), null) as home_score,
     if(is_over, try_cast(away_score as usmallint), null) as away_score,
-    if(neutral_site = 'True', 'marked neutral by the source', null) as neutral_reason,
+    if(is_over and last_period in ('OT', 'SO'), last_period, null) as overtime,
+    case
+        when neutral_site = 'True' then 'marked neutral by the source'
+        when listings.date between '2020-07-01' and '2020-09-30'
+            then 'the 2020 playoffs were held without fans in Toronto and Edmonton'
+    end as neutral_reason,
     nullif(concat_ws('; ', event, venue, nullif(last_period, 'REG')), '') as notes,
     case
         when game_type = '1' then 'preseason'

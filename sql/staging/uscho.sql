@@ -1,4 +1,18 @@
 -- One row per line of a USCHO composite schedule. A shootout has level scores, and is a tie.
+with sides as (
+    select unnest([home, opponent]) as team, homescore from raw.uscho
+),
+
+-- Such as "LIU or Army", "SLU / FSU" and "TBD". A name with a bare slash is real once it has a result.
+placeholders as (
+    select team
+    from sides
+    group by team
+    having
+        regexp_matches(team, '(?i) or | / |^(tb[ad]|to be \w+)$|\b(winner|loser|seed)\b')
+        or (contains(team, '/') and count(homescore) = 0)
+)
+
 select
     league,
     year(date - interval 6 month) as season,
@@ -11,7 +25,15 @@ select
     opponent as away,
     homescore as home_score,
     oppscore as away_score,
+    case
+        when homescore = oppscore and regexp_matches(concat_ws(' ', ot, notes), '(?i)\bSO\b|shootout') then 'SO'
+        when homescore is not null and regexp_matches(ot, '(?i)OT|SO') then 'OT'
+    end as overtime,
     notes,
-    if(upper(type) = 'EX', 'exhibition', null) as set_aside,
+    case
+        when upper(type) = 'EX' then 'exhibition'
+        when list_has_any([home, opponent], (select list(placeholders.team) from placeholders))
+            then 'the teams are not yet known'
+    end as set_aside,
     if(date is null, 'the Date is missing', null) as problem
 from raw.uscho

@@ -7,7 +7,7 @@ import pytest
 from headtohead.demo import logs
 from headtohead.demo.simulation import SPORTS, simulate_league
 from headtohead.errors import HeadToHeadError
-from headtohead.sources import http
+from headtohead.sources import http, transfers
 from mirror import files_of, league_at, serving, zipped
 from projects import CLUB, log, make_project, query, results, run, run_cleanly, tables
 
@@ -16,7 +16,7 @@ LOG = "gamelogs/gl2024.zip"
 
 @pytest.fixture
 def site(monkeypatch):
-    monkeypatch.setattr(http, "RETRY", http.RETRY.new(backoff_factor=0.01))
+    monkeypatch.setattr(transfers, "OUTAGE_WAITS", (0.01,) * 4)
     with serving({LOG: zipped("GL2024.TXT", log(2024)), "a.json": b"[1]"}) as server:
         yield server
 
@@ -55,7 +55,7 @@ def test_requests_keep_to_the_rate(site, tmp_path):
     [
         [(200, {}, b"<html>Down for maintenance</html>")],
         [(200, {}, b"")],
-        [(200, {"Content-Length": 100}, b"[2]")],
+        [(200, {"Content-Length": 100}, b"[2]")] * 5,
         [(500, {}, b"[2]")] * 5,
         [(404, {}, b"[2]")],
     ],
@@ -71,7 +71,7 @@ def test_a_bad_reply_never_replaces_the_cached_copy(site, publisher, replies):
 
 
 def test_a_reply_past_the_limit_is_refused(site, publisher, monkeypatch):
-    monkeypatch.setattr(http, "MOST_BYTES", 2**20)
+    monkeypatch.setattr(transfers, "MOST_BYTES", 2**20)
     site.files["a.json"] = b" " * 2**21 + b"[]"
     with pytest.raises(HeadToHeadError, match="over the limit of 1 MB"):
         fetch(publisher)

@@ -12,6 +12,7 @@ PLACES = (
     "Otter Creek", "Quillon",
 )  # fmt: skip
 SEASONS = (2022, 2023, 2024)
+OVERTIME = 0.6  # the share of games won by such a margin that went to overtime
 LOYALTY = 0.75  # the correlation of an ability from one season to the next
 DIVISION_GAMES = 0.6  # the share of rounds within a division, which is what skews win percentage
 
@@ -27,6 +28,7 @@ class Sport:
     losing_score: int  # typically
     points_per_log_odds: float
     rounds_played_of_last_season: int
+    overtime_margins: tuple[int, ...] = ()  # by which a game can be won in overtime
 
 
 class Game(NamedTuple):
@@ -37,6 +39,8 @@ class Game(NamedTuple):
     away: str
     neutral: bool
     scores: tuple[int, int] | None  # home, away
+    expected_margin: float
+    overtime: bool
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,7 @@ SPORTS = {
         ),
         opening=(9, 8), rounds=18, days_between_rounds=7, ability_sd=0.7, home_effect=0.25,
         losing_score=16, points_per_log_odds=7.5, rounds_played_of_last_season=14,
+        overtime_margins=(3, 6),
     ),
     "hockey": Sport(
         nicknames=(
@@ -70,12 +75,13 @@ SPORTS = {
         ),
         opening=(10, 8), rounds=70, days_between_rounds=2, ability_sd=0.45, home_effect=0.2,
         losing_score=2, points_per_log_odds=1.3, rounds_played_of_last_season=55,
+        overtime_margins=(1,),
     ),
 }  # fmt: skip
 
 
 def simulate_league(sport: Sport, seed: int) -> SimulatedLeague:
-    chance = random.Random(seed)
+    chance, clock = random.Random(seed), random.Random(f"overtime {seed}")
     places = zip(PLACES, sport.nicknames, strict=False)
     names = {place[:3].upper(): f"{place} {nickname}" for place, nickname in places}
     ability = {team: chance.gauss(0, sport.ability_sd) for team in names}
@@ -93,7 +99,9 @@ def simulate_league(sport: Sport, seed: int) -> SimulatedLeague:
                 neutral = slot == 0 and turn == 1
                 lead = ability[home] - ability[away] + (0 if neutral else sport.home_effect)
                 scores = _play(sport, lead, chance) if played else None
-                games.append(Game(season, turn, day, home, away, neutral, scores))
+                close = bool(scores and abs(scores[0] - scores[1]) in sport.overtime_margins)
+                extras = lead * sport.points_per_log_odds, close and clock.random() < OVERTIME
+                games.append(Game(season, turn, day, home, away, neutral, scores, *extras))
     return SimulatedLeague(names, abilities, games)
 
 

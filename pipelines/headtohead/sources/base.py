@@ -6,7 +6,7 @@ import datetime
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from headtohead.errors import HeadToHeadError, InputError
 from headtohead.settings.league import League
@@ -21,6 +21,9 @@ class SourceFile(NamedTuple):
     path: Path
     kind: str = "games"
     season: int | None = None  # set where the file holds one season, so that others can be skipped
+    url: str | None = None  # where it was downloaded from, in its safe form
+    notice: str = ""  # to be shown with its data, beside the source's credit
+    logs: tuple[Path, ...] = ()  # other files that reading this one consults
 
 
 class Team(NamedTuple):
@@ -41,6 +44,14 @@ class Source:
     read_teams: Callable[[list[SourceFile]], Iterable[Team]] = lambda files: ()
     url: str = ""
     download: Callable[[Publisher, League], list[SourceFile]] | None = None
+    # Further files for `in_season`, given those found or downloaded.
+    in_season: Callable[[list[SourceFile], Publisher, League], list[SourceFile]] | None = None
+    warnings: Callable[[list[SourceFile], League], Iterable[str]] = lambda files, league: ()
+
+    # What models may use. A player or a signal X is the two columns home_X and away_X.
+    players: tuple[str, ...] = ()
+    signals: tuple[str, ...] = ()
+    covariates: tuple[str, ...] = ()
 
 
 def files_under(path: Path) -> Iterator[Path]:
@@ -66,3 +77,24 @@ def require_released_seasons(league: League, found: Collection[int], where: obje
         raise HeadToHeadError(
             f"{where} lacks the season {missing[0]}. Supply it, or leave it out of `seasons`."
         )
+
+
+def missing_seasons(league: League, found: Collection[int], opening_month: int) -> list[int]:
+    """The seasons that were asked for and have begun, but were not found.
+
+    With no `seasons`, a download asks for all from the first one found, and a folder for no more
+    than its last.
+    """
+    today = datetime.date.today()
+    latest = today.year if today.month >= opening_month else today.year - 1
+    if league.path and league.seasons is None:
+        latest = max(found, default=0)
+    wanted = league.seasons or range(min(found, default=latest), latest + 1)
+    return [season for season in wanted if season <= latest and season not in found]
+
+
+def text_at(reply: Any, keys: tuple[str, ...]) -> str | None:
+    """A value deep in a JSON reply, or None where any key on the way is absent."""
+    for key in keys:
+        reply = reply.get(key) if isinstance(reply, dict) else None
+    return None if reply is None else str(reply)

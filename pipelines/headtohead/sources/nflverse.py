@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from headtohead.errors import HeadToHeadError, InputError
+from headtohead.errors import InputError
 from headtohead.settings.league import League
 from headtohead.sources.base import Source, SourceFile, Team, files_under
 from headtohead.sources.tables import raw_columns, read_table
@@ -23,8 +23,9 @@ REQUIRED = (
     *("home_team", "away_team", "home_score", "away_score", "location"),
 )
 OPTIONAL = (
-    *("week", "div_game", "home_rest", "away_rest", "home_qb_id", "away_qb_id"),
-    *("home_moneyline", "away_moneyline"),
+    *("week", "div_game", "home_rest", "away_rest", "overtime"),
+    *("home_qb_id", "away_qb_id", "home_qb_name", "away_qb_name"),
+    *("home_moneyline", "away_moneyline", "spread_line"),
 )
 # Some copies of the teams file lack these, and call the Rams LAR where the games say LA.
 FORMER_IDS = {
@@ -36,9 +37,9 @@ FORMER_IDS = {
 
 def find(path: Path, league: League) -> list[SourceFile]:
     found = {each.name.lower(): each for each in reversed(list(files_under(path)))}
-    games = found.get(Path(GAMES).name) if path.is_dir() else path
+    games = found.get("games.csv", found.get("games.csv.gz")) if path.is_dir() else path
     if games is None:
-        raise InputError(path, None, "it holds no games.csv.")
+        raise InputError(path, None, "it holds no games.csv or games.csv.gz.")
     name = Path(TEAMS).name
     places = (found.get(name), games.with_name(name), games.parent.parent / TEAMS)
     teams = [SourceFile(place, "names") for place in places if place and place.is_file()]
@@ -46,10 +47,10 @@ def find(path: Path, league: League) -> list[SourceFile]:
 
 
 def download(publisher: Publisher, league: League) -> list[SourceFile]:
-    games = publisher.fetch(GAMES, lambda path: read_games(SourceFile(path), league))
-    if games is None:
-        raise HeadToHeadError(f"Could not download {publisher.url}/{GAMES}: it was not found.")
-    teams = publisher.fetch(TEAMS, _read_names)
+    # Either form of the file has been withdrawn for weeks at a time.
+    forms = [GAMES, f"{GAMES}.gz"]
+    games = publisher.fetch_any(forms, lambda path: read_games(SourceFile(path), league))
+    teams = publisher.fetch_optional(TEAMS, _read_names)
     return [SourceFile(games), *([SourceFile(teams, "names")] if teams else [])]
 
 
@@ -87,4 +88,6 @@ SOURCE = Source(
     download=download,
     read_games=read_games,
     read_teams=read_teams,
+    players=("qb",),
+    covariates=("rest", "home_rest", "away_rest", "div_game", "week"),
 )

@@ -11,19 +11,22 @@ from typing import TYPE_CHECKING, Any
 
 from headtohead.errors import HeadToHeadError, InputError
 from headtohead.settings.league import League
+from headtohead.settings.seasons import name_seasons
 from headtohead.sources.base import (
     Source,
     SourceFile,
     Team,
     files_under,
+    missing_seasons,
     require_released_seasons,
     seasons_to_download,
+    text_at,
 )
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from headtohead.sources.http import Publisher
+    from headtohead.sources.http import Fetch, Publisher
 
 FIRST_SEASON = 1917
 LOCKOUT = 2004  # no games were played
@@ -78,11 +81,11 @@ class Week:
             return cls(path, games, *dates)
         except json.JSONDecodeError as error:
             raise InputError(path, error.lineno, f"it is not JSON: {error.msg}.") from None
-        except (KeyError, TypeError, ValueError, RecursionError) as error:
+        except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
             cause = f"it is not a reply of the NHL's schedule service: {error!r}."
             raise InputError(path, None, cause) from None
 
-    def is_finished(self, start: date) -> bool:
+    def is_finished(self, start: date, saved_on: date) -> bool:
         """Whether it was saved after its last day, with nothing left to learn."""
         end = start + timedelta(days=7)
         waiting = any(
@@ -90,7 +93,7 @@ class Week:
             for game in self.games
         )
         leads_on = self.next_start is not None or (self.season_end or end) < end
-        return date.fromtimestamp(self.path.stat().st_mtime) > end and leads_on and not waiting
+        return saved_on > end and leads_on and not waiting
 
 
 def find(path: Path, league: League) -> list[SourceFile]:
@@ -107,43 +110,54 @@ def download(publisher: Publisher, league: League) -> list[SourceFile]:
         for week in _weeks_of(season, publisher)
     ]
     found = {file.season or 0 for file in files}
-    require_released_seasons(league, found and found | {LOCKOUT}, publisher.url)
+    require_released_seasons(league, found and found | {LOCKOUT}, publisher)
     return files
 
 
-def _week_from(start: date, publisher: Publisher) -> Week | None:
+def _week_from(start: date, publisher: Publisher, fetch: Fetch) -> Week | None:
     address = f"v1/schedule/{start}"
-    saved = publisher.cache / address
-    if saved.exists() and (week := Week.read(saved)).is_finished(start):
+    saved = publisher.saved(address)
+    if saved and (week := Week.read(saved.path)).is_finished(start, saved.checked_on):
         return week
-    path = publisher.fetch(address, Week.read)
+    path = fetch(address, Week.read)
     return Week.read(path) if path else None
 
 
 def _opening_day(season: int, publisher: Publisher) -> date | None:
-    for probe in (date(season, 11, 1), date(season + 1, 2, 1)):  # three seasons began in January
-        week = _week_from(probe, publisher)
+    """Any week of a season names its opening day. What other days get in reply is not known."""
+    if date.today() < date(season, 6, 1):  # no schedule has come out sooner
+        return None
+    for day in (date(season, 11, 1), date(season + 1, 2, 1)):  # three seasons began in January
+        fetch = publisher.probe if day > date.today() else publisher.fetch_if_served
+        week = _week_from(day, publisher, fetch)
         opening = week.season_start if week else None
         if opening and date(season, 7, 1) <= opening < date(season + 1, 7, 1):
             return opening
     return None
 
 
-def _weeks_of(season: int, publisher: Publisher) -> Iterator[Week]:
+def _weeks_of(season: int, publisher: Publisher) -> list[Week]:
+    """All of a season's weeks. One that has not begun is left out unless all can be had."""
     start = _opening_day(season, publisher)
+    begun = start is not None and start <= date.today()
+    weeks = []
     while start:
-        week = _week_from(start, publisher)
+        week = _week_from(start, publisher, publisher.fetch if begun else publisher.probe)
+        if week is None and begun:
+            raise HeadToHeadError(f"{publisher} lacks the week from {start}.")
         if week is None:
-            raise HeadToHeadError(f"{publisher.url} lacks the week from {start}.")
-        yield week
+            return []
+        weeks.append(week)
         last_day = min(week.season_end or date.max, date(season + 1, 9, 30))
         start = week.next_start if start < (week.next_start or start) <= last_day else None
+    return weeks
 
 
-def _text_at(game: Any, keys: tuple[str, ...]) -> str | None:
-    for key in keys:
-        game = game.get(key) if isinstance(game, dict) else None
-    return None if game is None else str(game)
+def warnings(files: list[SourceFile], league: League) -> Iterator[str]:
+    found = {file.season for file in files if file.season}
+    missing = set(missing_seasons(league, found, opening_month=11)) - {LOCKOUT}
+    if missing and not league.path:
+        yield f"The NHL gave no schedule for {name_seasons(missing)}."
 
 
 def read_games(file: SourceFile, league: League) -> pa.Table:
@@ -156,7 +170,7 @@ def read_games(file: SourceFile, league: League) -> pa.Table:
         if file.season is None or str(game.get("season", file.season))[:4] == str(file.season)
     ]
     columns = {
-        name: pa.array([_text_at(game, keys) for _, game in numbered], pa.string())
+        name: pa.array([text_at(game, keys) for _, game in numbered], pa.string())
         for name, keys in {"date": ("date",), **FIELDS}.items()
     }
     places = pa.array([place for place, _ in numbered], pa.int32())
@@ -167,9 +181,9 @@ def read_teams(files: list[SourceFile]) -> Iterator[Team]:
     names = {}
     for game in (game for file in files for game in Week.read(file.path).games):
         for side in ("homeTeam", "awayTeam"):
-            place = _text_at(game, (side, "placeName", "default")) or ""
-            nickname = _text_at(game, (side, "commonName", "default")) or ""
-            team, season = _text_at(game, (side, "abbrev")), str(game.get("season"))[:4]
+            place = text_at(game, (side, "placeName", "default")) or ""
+            nickname = text_at(game, (side, "commonName", "default")) or ""
+            team, season = text_at(game, (side, "abbrev")), str(game.get("season"))[:4]
             if team and season.isdigit():
                 name = nickname if nickname.startswith(place) else f"{place} {nickname}"
                 names[team, int(season)] = name.strip() or None
@@ -187,4 +201,5 @@ SOURCE = Source(
     download=download,
     read_games=read_games,
     read_teams=read_teams,
+    warnings=warnings,
 )

@@ -1,24 +1,29 @@
-"""Retrosheet's game logs: a file a season, and four for all postseasons."""
+"""Retrosheet's game logs: a file a season, and four for all postseasons.
+
+With `in_season`, MLB's Stats API supplies what Retrosheet has not yet published.
+"""
 
 from __future__ import annotations
 
 import csv
 import io
 import re
-import zipfile
-import zlib
 from collections.abc import Iterator
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from headtohead.errors import InputError
+from headtohead.errors import HeadToHeadError, InputError
 from headtohead.settings.league import League
+from headtohead.settings.seasons import name_seasons
+from headtohead.sources import game_logs, stats_api
 from headtohead.sources.base import (
     Source,
     SourceFile,
     Team,
     files_under,
+    missing_seasons,
     require_released_seasons,
     seasons_to_download,
 )
@@ -26,22 +31,14 @@ from headtohead.sources.base import (
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from headtohead.sources.http import Publisher
+    from headtohead.sources.http import Fetch, Publisher
 
 FIRST_SEASON = 1871
-MOST_BYTES = 100 * 2**20  # a season is under 3 MB
 POSTSEASON = ("glws", "gllc", "gldv", "glwc")
 FILE_NAME = re.compile(
     rf"(?:gl(?P<regular>\d{{4}})|(?P<post>{'|'.join(POSTSEASON)})"
     r"|(?P<fixtures>\d{4})(?:sked|schedule)|(?P<names>currentnames))\.(?:zip|txt|csv)"
 )
-
-# The number of fields in a row, and the ones we use, counted from 1 as Retrosheet does.
-LOG = 161, {
-    "date": 1, "number": 2, "away": 4, "home": 7, "away_score": 10, "home_score": 11,
-    "completion": 14, "forfeit": 15, "park": 17,
-}  # fmt: skip
-FIXTURES = 13, {"date": 1, "number": 2, "away": 4, "home": 7, "park": 11}
 
 # For projects that lack CurrentNames.csv.
 FRANCHISES = {"CAL": "ANA", "MON": "WAS", "FLO": "MIA", "ATH": "OAK"}
@@ -69,99 +66,110 @@ def find(path: Path, league: League) -> list[SourceFile]:
 
 
 def download(publisher: Publisher, league: League) -> list[SourceFile]:
-    def fetch(address: str, kind: str, season: int | None = None) -> list[SourceFile]:
-        path = publisher.fetch(address, partial(_verify, kind))
+    def get(fetch: Fetch, address: str, kind: str, season: int | None = None) -> list[SourceFile]:
+        path = fetch(address, partial(_verify, kind))
         return [SourceFile(path, kind, season)] if path else []
 
-    seasons = seasons_to_download(league, FIRST_SEASON)
+    today, seasons = date.today(), seasons_to_download(league, FIRST_SEASON)
     files = []
     for season in publisher.each(seasons):
-        files += fetch(f"gamelogs/gl{season}.zip", "regular", season)
-    latest = max((file.season or 0 for file in files), default=0)
-    for season in seasons[-2:]:
-        if season > latest:
-            files += fetch(f"schedule/{season}SKED.zip", "fixtures", season)
+        # A log appears some weeks after its season ends.
+        if today < date(season, 10, 1):
+            fetch = publisher.probe
+        else:
+            fetch = publisher.fetch_if_served if today < date(season + 1, 3, 1) else publisher.fetch
+        files += get(fetch, f"gamelogs/gl{season}.zip", "regular", season)
+    latest = _latest_whole_season(files)
+    for season in seasons:
+        has_log = any(file.season == season for file in files)
+        if season > latest and (has_log or season in seasons[-2:]) and not league.in_season:
+            fetch = publisher.probe if today < date(season, 3, 1) else publisher.fetch_optional
+            files += get(fetch, f"schedule/{season}SKED.zip", "fixtures", season)
     for name in POSTSEASON:
-        files += fetch(f"gamelogs/{name}.zip", "post")
-    return _choose(files + fetch("CurrentNames.csv", "names"), league, publisher.url)
+        files += get(publisher.fetch, f"gamelogs/{name}.zip", "post")
+    files += get(publisher.fetch_optional, "CurrentNames.csv", "names")
+    return _choose(files, league, publisher)
+
+
+def _logs(files: list[SourceFile]) -> dict[int, Path]:
+    return {file.season or 0: file.path for file in files if file.kind == "regular"}
+
+
+def _latest_whole_season(files: list[SourceFile]) -> int:
+    """The season of the newest log, or the one before if that log stops short."""
+    logs = _logs(files)
+    latest = max(logs, default=0)
+    short = latest and game_logs.stops_short(latest, game_logs.text_of(logs[latest]))
+    return latest - 1 if short else latest
 
 
 def _choose(files: list[SourceFile], league: League, where: object) -> list[SourceFile]:
-    """Keep the seasons wanted, and fixtures only for those whose log is not out yet."""
-    latest = max((file.season or 0 for file in files if file.kind == "regular"), default=0)
-    seasonal = [
-        file
-        for file in files
-        if file.season and league.wants(file.season)
-        if file.kind == "regular" or file.season > latest
-    ]
-    require_released_seasons(league, {file.season or 0 for file in seasonal}, where)
-    return seasonal and seasonal + [file for file in files if file.season is None]
+    """Keep the seasons wanted, and fixtures only for those whose whole log is not out yet."""
+    seasonal = [file for file in files if file.season and league.wants(file.season)]
+    fixtures = [file for file in seasonal if file.kind == "fixtures" and not league.in_season]
+    latest = _latest_whole_season(files) if fixtures else 0
+    fixtures = [file for file in fixtures if (file.season or 0) > latest]
+    seasonal = [file for file in seasonal if file.kind == "regular"] + fixtures
+    if seasonal or not league.in_season:
+        require_released_seasons(league, {file.season or 0 for file in seasonal}, where)
+    return seasonal + [file for file in files if not file.season and (seasonal or league.in_season)]
+
+
+def in_season(files: list[SourceFile], publisher: Publisher, league: League) -> list[SourceFile]:
+    """The Stats API's replies for each regular season and postseason that is not out yet."""
+    logs = _logs(files)
+    if not logs and (league.seasons or (0,))[0] < stats_api.FIRST_SEASON:
+        raise HeadToHeadError(
+            f"There are no Retrosheet logs, and in_season starts with {stats_api.FIRST_SEASON}."
+        )
+    site = stats_api.site(publisher, league)
+    latest, postseasons = _latest_whole_season(files), _postseasons(files)
+    recent_logs = tuple(logs[season] for season in sorted(logs)[-3:])
+    replies = []
+    for season in seasons_to_download(league, max(latest, stats_api.FIRST_SEASON)):
+        regular = stats_api.fetch(site, league, season, "regular") if season > latest else []
+        replies += regular
+        if (regular or season in logs) and season not in postseasons:
+            # Beside a whole log, the postseason is an extra that no outage should hold up.
+            replies += stats_api.fetch(site, league, season, "post", optional=season == latest)
+    found = {*logs, *(file.season or 0 for file in replies)}
+    require_released_seasons(league, found, f"Retrosheet, with {site},")
+    return [file._replace(logs=recent_logs) for file in replies]
+
+
+def _postseasons(files: list[SourceFile]) -> set[int]:
+    """The seasons that Retrosheet has to their end, the World Series."""
+    texts = (game_logs.text_of(file.path) for file in files if file.path.stem.lower() == "glws")
+    return {int(year) for text in texts for year in re.findall(rb'(?m)^"?(\d{4})', text)}
+
+
+def warnings(files: list[SourceFile], league: League) -> Iterator[str]:
+    found = {file.season or 0 for file in files if file.kind in ("regular", "in_season")}
+    if missing := missing_seasons(league, found, opening_month=4):
+        advice = (
+            " Retrosheet publishes a season some weeks after it ends. Until then, "
+            "in_season = true takes it from MLB's Stats API, for individual, non-commercial use."
+        )
+        unpublished = missing[-1] > max(found, default=0) and not league.in_season
+        yield f"There are no results for {name_seasons(missing)}.{advice if unpublished else ''}"
 
 
 def _verify(kind: str, path: Path) -> None:
     if kind == "names":
         list(_read_names(path))
     else:
-        _read_rows(SourceFile(path, kind))
+        game_logs.read_rows(SourceFile(path, kind))
 
 
-def _text_of(path: Path) -> bytes:
-    if path.suffix.lower() != ".zip":
-        return path.read_bytes()
-    try:
-        with zipfile.ZipFile(path) as archive:
-            members = [
-                member
-                for member in archive.infolist()
-                if not member.is_dir() and not Path(member.filename).name.startswith(".")
-            ]
-            if len(members) != 1:
-                raise InputError(path, None, f"it holds {len(members)} files, not one log.")
-            if members[0].file_size > MOST_BYTES:
-                raise InputError(path, None, f"it unpacks to over {MOST_BYTES >> 20} MB.")
-            return archive.read(members[0])
-    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise InputError(path, None, f"it is not a whole zip file: {error}.") from None
-
-
-def _read_rows(file: SourceFile) -> pa.Table:
-    """Arrow skips the 152 unused fields three times as fast as DuckDB, and counts lines."""
-    import numpy as np
-    import pyarrow as pa
-    from pyarrow import csv as arrow_csv
-
-    width, fields = FIXTURES if file.kind == "fixtures" else LOG
-    names = {position: name for name, position in fields.items()}
-    text = _text_of(file.path).rstrip(b" \t\r\n\x1a")  # old logs end with DOS's end-of-file mark
-    if not text:
-        raise InputError(file.path, None, "it is empty.")
-    try:
-        rows = arrow_csv.read_csv(
-            pa.BufferReader(text),
-            arrow_csv.ReadOptions(
-                column_names=[names.get(n, str(n)) for n in range(1, width + 1)],
-                use_threads=False,
-                block_size=2**22,
-            ),
-            arrow_csv.ParseOptions(ignore_empty_lines=False),
-            arrow_csv.ConvertOptions(
-                include_columns=list(fields), column_types=dict.fromkeys(fields, pa.string())
-            ),
-        )
-    except pa.ArrowInvalid as error:
-        fault = re.search(r"Row #(\d+): (?:Expected \d+ columns, got (\d+))?", str(error))
-        cause = f"it has {fault[2]} fields, not {width}." if fault and fault[2] else str(error)
-        raise InputError(file.path, int(fault[1]) if fault else None, cause) from None
-    lines = np.arange(1, len(rows) + 1, dtype=np.int32)
-    # From its buffer, because pa.array() would import pandas.
-    return rows.append_column(
-        "source_line", pa.Array.from_buffers(pa.int32(), len(rows), [None, pa.py_buffer(lines)])
-    )
+def read_games(file: SourceFile, league: League) -> pa.Table:
+    details = league.covariates
+    details += [f"{name}_name" for name in details if name.endswith("_pitcher")]
+    read = stats_api.read_rows if file.kind == "in_season" else game_logs.read_rows
+    return read(file, sorted(set(details)))
 
 
 def _read_names(path: Path) -> Iterator[Team]:
-    text = _text_of(path).decode("utf-8-sig", errors="replace")
+    text = game_logs.text_of(path).decode("utf-8-sig", errors="replace")
     if not text.strip():
         raise InputError(path, None, "it is empty.")
     for line, row in enumerate(csv.reader(io.StringIO(text, newline=None)), start=1):
@@ -188,9 +196,17 @@ SOURCE = Source(
         'Retrosheet. Interested parties may contact Retrosheet at "www.retrosheet.org".'
     ),
     url="https://www.retrosheet.org",
-    columns=dict.fromkeys(LOG[1], "varchar"),
+    columns={
+        **dict.fromkeys([*game_logs.LOG[1], *stats_api.OWN_COLUMNS], "varchar"),
+        "partial": "boolean",
+        "details": "map(varchar, varchar)",
+    },
     find=find,
     download=download,
-    read_games=lambda file, league: _read_rows(file),
+    in_season=in_season,
+    read_games=read_games,
     read_teams=read_teams,
+    warnings=warnings,
+    players=("pitcher",),
+    signals=(*game_logs.BOX_SCORE, "total_bases"),
 )

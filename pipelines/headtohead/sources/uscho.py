@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 REQUIRED = ("Date", "Opponent", "OppScore", "Home", "HomeScore")
-OPTIONAL = ("Time", "Notes", "Type")
+OPTIONAL = ("Time", "OT", "Notes", "Type")
 
 
 def find(path: Path, league: League) -> list[SourceFile]:
