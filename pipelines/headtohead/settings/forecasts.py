@@ -40,9 +40,7 @@ BestOf = Annotated[int, Field(ge=1, le=MOST_GAMES_IN_A_SERIES), AfterValidator(_
 Draws = Annotated[int, Field(ge=1, le=MOST_DRAWS)]
 
 
-class SeriesSettings(Settings):
-    model: str | None = None  # None: `form` where the league has it, or else a hierarchical fit
-    season: int | None = None  # None: the latest with results
+class Series(Settings):
     best_of: BestOf | None = None  # None: as long as `pattern`, or else one game
     pattern: str | None = None  # "2-3-2": two games at the host's, three away, two at the host's
 
@@ -70,6 +68,16 @@ class SeriesSettings(Settings):
             return (True,) * (self.best_of or 1)
         stands = enumerate(self.pattern.split("-"))
         return tuple(turn % 2 == 0 for turn, games in stands for _ in range(int(games)))
+
+
+class SeriesSettings(Series):
+    model: str | None = None  # None: `form` where the league has it, or else a hierarchical fit
+    season: int | None = None  # None: the latest with results
+
+
+class MatchSettings(SeriesSettings):
+    as_of: Day | None = None
+    players: dict[str, str] = Field(default_factory=dict)  # who starts, by team
 
 
 class BracketSettings(SeriesSettings):
