@@ -5,7 +5,7 @@ import io
 import threading
 import time
 import zipfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
@@ -20,19 +20,25 @@ class Seen(NamedTuple):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         path = self.path.lstrip("/")
-        body = self.server.files.get(path)
+        body = self.server.files.get(path, self.server.files.get(path.partition("?")[0]))
         if self.server.scripted.get(path):
             status, headers, body = self.server.scripted[path].pop(0)
         elif body is None:
-            status, headers, body = 404, {}, b"<html>Not found</html>"
+            status, headers, body = self.server.otherwise
         else:
             status, headers = 200, {"ETag": f'"{hashlib.sha256(body).hexdigest()}"'}
             if self.headers["If-None-Match"] == headers["ETag"]:
                 status, body = 304, b""
         self.server.seen.append(Seen(path, dict(self.headers), status, time.monotonic()))
         self.send_response(status)
+        if callable(body):
+            self.flush_headers()
+            with suppress(OSError):
+                body(self.wfile)
+            return
         for name, value in {"Content-Length": len(body), **headers}.items():
-            self.send_header(name, str(value))
+            if value is not None:
+                self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
 
@@ -42,9 +48,14 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def serving(files):
-    """Serve `files` by path. `.scripted[path]` holds (status, headers, body) to answer first."""
+    """Serve `files` by path. `.scripted[path]` holds (status, headers, body) to answer first.
+
+    A header of None is left out, and a body that is a function writes all after the status line.
+    `.otherwise` answers for paths that are not there.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.scripted, server.seen = files, {}, []
+        server.otherwise = 404, {}, b"<html>Not found</html>"
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:

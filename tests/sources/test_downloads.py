@@ -1,5 +1,4 @@
-import json
-from contextlib import closing
+import gzip
 from datetime import date
 
 import pytest
@@ -7,74 +6,38 @@ import pytest
 from headtohead.demo import logs
 from headtohead.demo.simulation import SPORTS, simulate_league
 from headtohead.errors import HeadToHeadError
-from headtohead.sources import http, transfers
-from mirror import files_of, league_at, serving, zipped
+from headtohead.sources.nflverse import GAMES, TEAMS
+from headtohead.sources.retrosheet import POSTSEASON
+from mirror import files_of, league_at, zipped
 from projects import CLUB, log, make_project, query, results, run, run_cleanly, tables
 
-LOG = "gamelogs/gl2024.zip"
+LOG, NAMES = "gamelogs/gl2024.zip", "CurrentNames.csv"
+ODD_ANSWERS = [
+    (404, {}, b""),
+    (403, {}, b""),
+    (429, {}, b""),
+    (500, {}, b""),
+    (200, {}, b"<html>Sorry</html>"),
+    (200, {}, b'{"gameWeek": [], "regularSeasonStartDate": 7}'),
+]
+
+
+@pytest.fixture(autouse=True)
+def _log(site):
+    site.files[LOG] = zipped("GL2024.TXT", log(2024))
 
 
 @pytest.fixture
-def site(monkeypatch):
-    monkeypatch.setattr(transfers, "OUTAGE_WAITS", (0.01,) * 4)
-    with serving({LOG: zipped("GL2024.TXT", log(2024)), "a.json": b"[1]"}) as server:
-        yield server
+def hockey(site, tmp_path):
+    logs.write_nhl(simulate_league(SPORTS["hockey"], 0), tmp_path / "site")
+    site.files.update(files_of(tmp_path / "site"))
+    site.files["v1/schedule/2024-11-01"] = site.files["v1/schedule/2024-10-29"]
 
 
 @pytest.fixture
-def publisher(site, tmp_path):
-    with closing(http.Publisher(site.url, tmp_path / "cache", 1000)) as client:
-        yield client
-
-
-def fetch(publisher, address="a.json"):
-    return publisher.fetch(address, lambda path: json.loads(path.read_bytes()))
-
-
-def test_a_second_request_is_conditional_and_both_name_us(site, publisher):
-    assert fetch(publisher).read_bytes() == fetch(publisher).read_bytes() == b"[1]"
-    assert [request.status for request in site.seen] == [200, 304]
-    assert all(request.headers["User-Agent"].startswith("headtohead/") for request in site.seen)
-
-
-def test_a_retry_waits_as_long_as_the_server_asks(site, publisher):
-    site.scripted["a.json"] = [(503, {}, b""), (429, {"Retry-After": 1}, b"")]
-    assert fetch(publisher).read_bytes() == b"[1]"
-    assert site.seen[2].at - site.seen[1].at >= 1
-
-
-def test_requests_keep_to_the_rate(site, tmp_path):
-    with closing(http.Publisher(site.url, tmp_path, 10)) as slow:
-        for _ in range(5):
-            fetch(slow)
-    assert site.seen[-1].at - site.seen[0].at >= 0.3
-
-
-@pytest.mark.parametrize(
-    "replies",
-    [
-        [(200, {}, b"<html>Down for maintenance</html>")],
-        [(200, {}, b"")],
-        [(200, {"Content-Length": 100}, b"[2]")] * 5,
-        [(500, {}, b"[2]")] * 5,
-        [(404, {}, b"[2]")],
-    ],
-    ids=["a page", "empty", "cut short", "an outage", "withdrawn"],
-)
-def test_a_bad_reply_never_replaces_the_cached_copy(site, publisher, replies):
-    copy = fetch(publisher)
-    site.scripted["a.json"] = list(replies)
-    with pytest.raises(HeadToHeadError, match=f"Could not download {site.url}/a.json"):
-        fetch(publisher)
-    assert copy.read_bytes() == b"[1]"
-    assert not list(copy.parent.glob(".arriving*"))
-
-
-def test_a_reply_past_the_limit_is_refused(site, publisher, monkeypatch):
-    monkeypatch.setattr(transfers, "MOST_BYTES", 2**20)
-    site.files["a.json"] = b" " * 2**21 + b"[]"
-    with pytest.raises(HeadToHeadError, match="over the limit of 1 MB"):
-        fetch(publisher)
+def football(site, tmp_path):
+    logs.write_nflverse(simulate_league(SPORTS["football"], 0), tmp_path / "site")
+    site.files.update(files_of(tmp_path / "site"))
 
 
 def test_a_season_that_is_not_out_is_no_error_but_a_gap_is(site, tmp_path):
@@ -110,10 +73,7 @@ def test_a_download_that_lost_its_games_is_held_back_until_accepted(site, tmp_pa
     assert query(project, "select played from meta.seasons") == [(30,)]
 
 
-def test_finished_nhl_weeks_are_not_asked_for_again(site, tmp_path):
-    logs.write_nhl(simulate_league(SPORTS["hockey"], 0), tmp_path / "site")
-    site.files.update(files_of(tmp_path / "site"))
-    site.files["v1/schedule/2024-11-01"] = site.files["v1/schedule/2024-10-29"]
+def test_finished_nhl_weeks_are_not_asked_for_again(site, hockey, tmp_path):
     project = make_project(tmp_path, league_at(site, "nhl", 2024))
     run_cleanly(project)
     assert query(project, "select games, played from meta.seasons") == [(350, 275)]
@@ -133,3 +93,79 @@ def test_nflverse_is_followed_through_its_redirect(site, tmp_path):
     run_cleanly(project)
     assert query(project, "select season, games from meta.seasons") == [(2023, 144), (2024, 144)]
     assert ("Alderport Admirals",) in query(project, "select name from core.teams")
+
+
+def test_nflverse_takes_whichever_form_of_its_file_is_there(site, football, stage):
+    def games():
+        return stage(source="nflverse", url=site.url).rows("game_id, home_score, overtime")
+
+    before, text = games(), site.files.pop(GAMES)
+    with pytest.raises(HeadToHeadError, match=r"games\.csv: the server answered 404"):
+        games()
+    site.files[f"{GAMES}.gz"] = gzip.compress(text)
+    assert games() == before
+    site.files = {GAMES: text}
+    assert games() == before
+
+
+@pytest.mark.parametrize("answer", ODD_ANSWERS)
+@pytest.mark.parametrize(("source", "names"), [("nflverse", TEAMS), ("retrosheet", NAMES)])
+def test_a_league_outlasts_its_file_of_names(site, football, stage, source, names, answer):
+    def found():
+        return stage(source=source, url=site.url, seasons=2024).found
+
+    site.files[NAMES] = b"AAA,AAA,AL,,New,Town,,4/1/2000,,,\n"
+    site.scripted[names] = [answer] * 6
+    assert "names" not in [file.kind for file in found().files]
+    site.scripted.clear()
+    whole = found()
+    site.scripted[names] = [answer] * 6
+    after = found()
+    assert (after.files, whole.warnings) == (whole.files, [])
+    assert "The earlier copy is used" in after.warnings[0]
+
+
+@pytest.mark.parametrize("answer", ODD_ANSWERS)
+def test_no_answer_about_a_future_season_fails_a_league(site, hockey, stage, today, waits, answer):
+    today(2025, 7, 15)
+    site.files |= {f"gamelogs/{name}.zip": site.files[LOG] for name in POSTSEASON}
+    site.files[NAMES] = b"AAA,AAA,AL,,New,Town,,4/1/2000,,,\n"
+    site.scripted["schedule/2025SKED.zip"] = [(404, {}, b"")]
+    site.otherwise = answer
+    for source in ("nhl", "retrosheet"):
+        files = stage(source=source, url=site.url, seasons="2024-").found.files
+        assert {file.season for file in files} - {None} == {2024}
+    assert "v1/schedule/2025-11-01" in [request.path for request in site.seen]
+    assert not waits
+
+
+def test_an_nhl_season_that_is_announced_but_not_served_is_left_out(site, hockey, stage, today):
+    today(2025, 7, 15)
+    site.files["v1/schedule/2025-11-01"] = b'{"gameWeek":[],"regularSeasonStartDate":"2025-10-07"}'
+    assert stage(source="nhl", url=site.url, seasons="2024-").rows("distinct season") == [(2024,)]
+    today(2025, 12, 1)
+    with pytest.raises(HeadToHeadError, match="lacks the week from 2025-10-07"):
+        stage(source="nhl", url=site.url, seasons="2024-")
+
+
+def test_an_nhl_season_that_has_begun_is_missed_aloud(site, hockey, stage, today):
+    today(2026, 3, 1)
+    site.otherwise = 400, {}, b""
+    found = stage(source="nhl", url=site.url, seasons="2024-").found
+    assert found.warnings == ["The NHL gave no schedule for 2025."]
+    site.otherwise = 503, {}, b""
+    with pytest.raises(HeadToHeadError, match="503"):
+        stage(source="nhl", url=site.url, seasons="2024-")
+
+
+def test_a_blocked_nhl_download_resumes_and_force_starts_again(site, hockey, stage):
+    def asked(**options):
+        site.seen.clear()
+        stage(source="nhl", url=site.url, seasons=2024, **options)
+        return [request.path for request in site.seen]
+
+    site.scripted["v1/schedule/2024-12-03"] = [(429, {}, b"")] * 6
+    with pytest.raises(HeadToHeadError, match="running again resumes"):
+        asked()
+    assert asked()[0] == "v1/schedule/2024-12-03"
+    assert "v1/schedule/2024-10-08" in asked(force=True)

@@ -211,3 +211,51 @@ def test_uscho_with_sites_and_aliases(tmp_path):
     assert run_cleanly(project).warnings == outcome.warnings
     (tmp_path / "college.csv").write_text(SCHEDULE.splitlines()[0])
     assert "college.csv: it holds no games" in run(project).failure
+
+
+def test_nflverse_overtime_spread_and_quarterbacks(tmp_path, stage):
+    (tmp_path / "games.csv").write_text(
+        NFL_HEADER.replace("\n", ",overtime,spread_line,home_qb_name\n")
+        + "a,2020,REG,2020-09-13,KC,LV,20,17,Home,1,-3.5,Jo Doe\n"
+        + "b,2020,REG,2020-09-20,KC,LV,20,17,Home,0,NA,NA\n"
+    )
+    staged = stage(source="nflverse", path="games.csv")
+    assert staged.rows("game_id, overtime, market_margin, details['home_qb_name']") == [
+        ("a", "OT", -3.5, "Jo Doe"),
+        ("b", None, None, None),
+    ]
+
+
+def test_nhl_overtime_and_the_playoffs_of_2020(tmp_path, stage):
+    endings = {"2020-03-11": "REG", "2020-08-01": "OT", "2020-09-28": "SO", "2021-01-13": "OT"}
+    games = (
+        nhl_game(day, "LIVE" if day > "2021" else "OFF", gameOutcome={"lastPeriodType": ending})
+        for day, ending in endings.items()
+    )
+    week = [{"date": game["id"], "games": [game]} for game in games]
+    (tmp_path / "week.json").write_text(json.dumps({"gameWeek": week}))
+    staged = stage(source="nhl", path="week.json")
+    assert [row[1:] for row in staged.rows("date, overtime, neutral_reason is not null")] == [
+        (None, False),
+        ("OT", True),
+        ("SO", True),
+        (None, False),
+    ]
+
+
+def test_uscho_overtime_and_placeholders(tmp_path, stage):
+    (tmp_path / "college.csv").write_text(
+        "Date,Opponent,OppScore,Home,HomeScore,OT,Notes\n"
+        "1/13/2025,North,1,Oregon,2,0 OT,\n"
+        "1/14/2025,North,2,Hill/Dale,2,OT,NOR wins SO 1-0Winter Cup\n"
+        "1/15/2025,North,,Hill/Dale,,,\n"
+        "1/16/2025,North,,LIU or Army,,,\n"
+        "1/16/2025,SLU / FSU,,North,,,\n"
+        "1/17/2025,SLU/FSU,,North,,,\n"
+        "1/18/2025,TBD,,TBD,,,\n"
+    )
+    staged = stage(source="uscho", path="college.csv")
+    assert staged.rows("source_line, overtime") == [(2, "OT"), (3, "SO"), (4, None)]
+    assert staged.rows("distinct set_aside", "source_line > 4") == [
+        ("the teams are not yet known",)
+    ]

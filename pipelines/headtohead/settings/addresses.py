@@ -34,8 +34,8 @@ def check_address(url: object) -> str:
     try:
         parts = urlsplit(str(url))
         # An unescaped "/", "?" or "#" in a password makes it look like a port and a path.
-        misread = parts.port is not None and "@" in parts.path + parts.query + parts.fragment
-        if parts.scheme in ("http", "https") and parts.hostname and not misread:
+        misread = ":" in parts.netloc and "@" in parts.path + parts.query + parts.fragment
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not misread:
             return str(url)
     except ValueError:
         pass

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import datetime
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -64,12 +64,12 @@ def files_under(path: Path) -> Iterator[Path]:
 
 
 def seasons_to_download(league: League, first: int) -> list[int]:
-    return [year for year in range(first, datetime.date.today().year + 1) if league.wants(year)]
+    return [year for year in range(first, date.today().year + 1) if league.wants(year)]
 
 
 def require_released_seasons(league: League, found: Collection[int], where: object) -> None:
     """A season past the last one found is not out yet; a gap before it is a fault."""
-    surely_out = datetime.date.today().year - 2
+    surely_out = date.today().year - 2
     if not found and (league.seasons is None or league.seasons[0] <= surely_out):
         raise HeadToHeadError(f"{where} has no games for the seasons asked for.")
     missing = [year for year in league.seasons or () if year < max(found, default=0)]
@@ -85,7 +85,7 @@ def missing_seasons(league: League, found: Collection[int], opening_month: int) 
     With no `seasons`, a download asks for all from the first one found, and a folder for no more
     than its last.
     """
-    today = datetime.date.today()
+    today = date.today()
     latest = today.year if today.month >= opening_month else today.year - 1
     if league.path and league.seasons is None:
         latest = max(found, default=0)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
@@ -89,6 +89,7 @@ def read_rows(file: SourceFile, details: Sequence[str] = ()) -> pa.Table:
     season, games = file.season or 0, _listings(file.path)
     teams = TEAMS | ({"133": "ATH"} if season >= 2025 else {})
     listed = [_as_log_row(game, teams) for game in games]
+    _number_single_games(listed)
     columns = [*game_logs.LOG[1], *OWN_COLUMNS]
     rows = pa.Table.from_pylist(listed, pa.schema(dict.fromkeys(columns, pa.string())))
     rows = rows.append_column("source_line", pa.array(range(1, len(rows) + 1), pa.int32()))
@@ -124,6 +125,15 @@ def _as_log_row(game: dict[str, Any], teams: dict[str, str]) -> dict[str, str | 
         if row["state"] in ("Q", "R") and text_at(game, ("teams", side, "isWinner")) == "True":
             row["forfeit"] = letter
     return row
+
+
+def _number_single_games(rows: list[dict[str, str | None]]) -> None:
+    """Retrosheet gives the number 0 to what is left of a doubleheader after a postponement."""
+    held = [row for row in rows if row["state"] not in ("D", "C")]
+    games = Counter({row["game_key"]: (row["home"], row["date"]) for row in held}.values())
+    for row in held:
+        if games[row["home"], row["date"]] == 1:
+            row["number"] = "0"
 
 
 class Starters:
