@@ -1,6 +1,6 @@
 -- One row per line of a Retrosheet log or schedule, and per listing of the Stats API (`in_season`),
 -- with forfeits applied and the park's owner at home.
-with lines as (
+with lines as not materialized (
     select
         *,
         try_strptime(date, '%Y%m%d')::date as game_date,
@@ -52,7 +52,7 @@ judged as (
     window listings as (partition by stand_ins.league, game_key)
 ),
 
-games as (
+games as not materialized (
     select *, if(forfeit = 'T', 'ruled no decision', null) as set_aside from lines
     where is_logged
     union all by name

@@ -39,6 +39,7 @@ DETAILS = {
 }  # fmt: skip
 
 # Every other season since 1871 ran to 25 September, and since 1998 had 2,426 games or more.
+THIRTY_CLUBS = 1998
 EARLY_ENDS = {1918: "0902", 1994: "0811"}
 SHORT_SEASONS = {2020: 898}
 MAJOR_LEAGUE = re.compile(rb',"?(?:NL|AL|NA|AA|UA|PL|FL)"?,')
@@ -66,7 +67,7 @@ def text_of(path: Path) -> bytes:
 
 def is_partial(season: int, last_day: str, games: int) -> bool:
     """Whether a regular season that ends on `last_day` (mmdd) lacks some of its games."""
-    too_few = season >= 1998 and games < SHORT_SEASONS.get(season, 2425)
+    too_few = season >= THIRTY_CLUBS and games < SHORT_SEASONS.get(season, 2425)
     return too_few or last_day < EARLY_ENDS.get(season, "0925")
 
 
@@ -75,7 +76,8 @@ def stops_short(season: int, text: bytes) -> bool:
     last_day = DATE.match(text, text.rfind(b"\n") + 1)
     if not last_day or not MAJOR_LEAGUE.search(text[:40]):
         return False
-    return is_partial(season, last_day[1].decode(), text.count(b"\n") + 1)
+    games = text.count(b"\n") + 1 if season >= THIRTY_CLUBS else 0  # counting takes time
+    return is_partial(season, last_day[1].decode(), games)
 
 
 def read_rows(file: SourceFile, details: Sequence[str] = ()) -> pa.Table:
