@@ -4,10 +4,15 @@ telemetry:
 nux:
   enabled: false
 
-# Runs take turns under the project's own lock, so a killed one must not hold a place in the queue.
+# Leagues run side by side, and two runs of one league take turns.
 concurrency:
   runs:
-    max_concurrent_runs: -1
+    max_concurrent_runs: 4
+    tag_concurrency_limits:
+      - key: dagster/partition
+        value:
+          applyLimitPerUniqueValue: true
+        limit: 1
 run_monitoring:
   enabled: true
   max_runtime_seconds: 21600

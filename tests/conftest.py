@@ -1,10 +1,13 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from headtohead.settings.project import Project
 
 SHARED = Path(__file__).parents[2] / "shared"
 
@@ -25,6 +28,20 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the real data in ../shared is absent")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def published(tmp_path_factory):
+    """The leagues `club` and `ball`, published once for all tests. Change only a copy."""
+    from projects import run_cleanly, two_leagues
+
+    run_cleanly(project := two_leagues(tmp_path_factory.mktemp("published")))
+    return project
+
+
+@pytest.fixture
+def project(published, tmp_path):
+    return Project.at(shutil.copytree(published.folder, tmp_path / "project"))
 
 
 @pytest.fixture(scope="session")

@@ -5,12 +5,16 @@ import io
 import random
 from datetime import date, timedelta
 
+import dagster as dg
 import duckdb
 
+from headtohead.modelling.assets import graph
+from headtohead.orchestration.definitions import definitions
+from headtohead.orchestration.location import Location
+from headtohead.orchestration.outcome import Request
+from headtohead.orchestration.terminal import run_leagues
 from headtohead.settings.project import Project
-from headtohead.warehouse.graph import assets
 from headtohead.warehouse.reading import open_warehouse
-from headtohead.warehouse.refresh import Request, refresh
 
 CLUB = '[leagues.club]\nsource = "file"\npath = "club.csv"\n'
 BALL = '[leagues.ball]\nsource = "retrosheet"\npath = "logs"\n'
@@ -29,12 +33,12 @@ def two_leagues(folder, more=""):
 
 
 def run(project, *leagues, **options):
-    return list(refresh(project, Request(leagues, **options)))[-1]
+    return run_leagues(project, Request(leagues, **options))
 
 
 def run_cleanly(project, *leagues, **options):
     outcome = run(project, *leagues, **options)
-    assert not outcome.failed, outcome.failure
+    assert not outcome.exit_code, outcome.failure
     return outcome
 
 
@@ -45,13 +49,45 @@ def query(project, sql):
 
 def tables(project, league=None):
     """Every row of core and marts, in a form that can be compared."""
-    names = [asset.name for asset in assets() if asset.schema in ("core", "marts")]
+    names = [asset.name for asset in graph().assets.values() if asset.schema in ("core", "marts")]
     where = f"where league = '{league}'" if league else ""
     with open_warehouse(project.published) as connection:
         return {
             name: sorted(map(repr, connection.execute(f"from {name} {where}").fetchall()))
             for name in names
         }
+
+
+def job_of(folder, multiprocess=False):
+    ours = definitions(folder)
+    if multiprocess:
+        theirs = dg.define_asset_job("theirs", executor_def=dg.multiprocess_executor)
+        return dg.Definitions.merge(ours, dg.Definitions(jobs=[theirs])).resolve_job_def("theirs")
+    return ours.resolve_job_def("refresh_warehouse")
+
+
+def materialize(project, league, *keys):
+    """Run these assets as the UI would; by default, what the schedule runs for the league."""
+    whole = Location(Project(project.folder)).run_request(league).asset_selection
+    return job_of(project.folder).execute_in_process(
+        partition_key=league,
+        asset_selection=[dg.AssetKey.from_user_string(key) for key in keys] or whole,
+        raise_on_error=False,
+    )
+
+
+def shown_by(result):
+    made = (event.materialization for event in result.get_asset_materialization_events())
+    return {
+        each.asset_key.to_user_string(): {name: v.value for name, v in each.metadata.items()}
+        for each in made
+    }
+
+
+def sensor_asks_for(project, instance=None, cursor=None):
+    sensor = definitions(project.folder).resolve_sensor_def("on_file_change")
+    tick = sensor(dg.build_sensor_context(instance or dg.DagsterInstance.ephemeral(), cursor))
+    return [request.partition_key for request in getattr(tick, "run_requests", [])]
 
 
 def write_to(project, sql):

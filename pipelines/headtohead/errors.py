@@ -27,6 +27,13 @@ class WarehouseBusyError(HeadToHeadError):
     exit_code = 75  # EX_TEMPFAIL: try again later
 
 
+def is_interrupt(error: BaseException | None, *others: type[BaseException]) -> bool:
+    """DuckDB turns Ctrl-C during a query into another error, with the interrupt as its cause."""
+    while error and not isinstance(error, (KeyboardInterrupt, *others)):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
 def plain_cause(error: OSError) -> str:
     cause = f"{error.strerror or error}."
     return f"{error.filename}: {cause}" if error.filename else cause

@@ -1,15 +1,13 @@
--- No downloaded season has lost more than a tenth of the results that it had.
+-- No downloaded season has lost a postseason result, or more than a tenth of its other results.
 with now as (
-    select league, season, count(outcome) as played from core.games group by all
+    select season, stage, count(outcome) as results from staging.games where set_aside is null group by all
 )
 
-select
-    league,
-    format(
-        'The download of {} has {} results, down from {}. If that is right, run with --accept-losses.',
-        season, coalesce(now.played, 0), guarded.played
-    ) as problem
-from plan.guarded_seasons as guarded
-left join now using (league, season)
-where coalesce(now.played, 0) < 0.9 * guarded.played
+select format(
+    'The download of {} has {} results{}, down from {}. If that is right, run with --accept-losses.',
+    season, coalesce(now.results, 0), if(stage = 'post', ' in the postseason', ''), published.results
+) as problem
+from plan.published_results as published
+left join now using (season, stage)
+where coalesce(now.results, 0) < if(stage = 'post', 1, 0.9) * published.results
 order by all

@@ -1,9 +1,10 @@
 -- Every fit converged, and its figures are finite.
-select league, format('The model {} did not converge to finite figures in {}.', model, season) as problem
-from fits.results
-where
-    overview.converged is not true
-    or not isfinite(overview.home_effect)
-    or not list_bool_and([
-        coalesce(isfinite(team.ability) and isfinite(coalesce(team.se, 0)), false) for team in rankings
-    ])
+with faulty as (
+    select season, model from fits.results where converged is not true or not isfinite(home_effect)
+    union
+    select season, model from fits.rankings where (isfinite(ability) and isfinite(coalesce(se, 0))) is not true
+)
+
+select format('The model {} did not converge to finite figures in {}.', model, season) as problem
+from faulty
+order by all

@@ -1,17 +1,15 @@
 -- The matchups count each played game once.
 with counted as (
-    select league, season, sum(home_wins + away_wins + ties) as games from core.matchups group by all
+    select season, sum(home_wins + away_wins + ties) as games from core.matchups group by all
 ),
 
 played as (
-    select league, season, count(*) as games from core.games where outcome is not null group by all
+    select season, count(*) as games from core.games where outcome is not null group by all
 )
 
-select
-    league,
-    format(
-        'The matchups of {} count {} games of {}.', season, coalesce(counted.games, 0), coalesce(played.games, 0)
-    ) as problem
+select format(
+    'The matchups of {} count {} games of {}.', season, coalesce(counted.games, 0), coalesce(played.games, 0)
+) as problem
 from counted
-full join played using (league, season)
+full join played using (season)
 where counted.games is distinct from played.games

@@ -1,5 +1,5 @@
 -- A team has one row in a fit.
-select league, format('"{}" is ranked {} times in {} by {}.', team, count(*), season, model) as problem
+select format('"{}" is ranked {} times in {} by {}.', team, count(*), season, model) as problem
 from marts.rankings
-group by league, season, model, team
+group by season, model, team
 having count(*) > 1

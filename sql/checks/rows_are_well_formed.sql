@@ -1,5 +1,5 @@
 -- Every source row can be read.
-select league, format('{}, line {}: {}.', source_file, source_line, problem) as problem
+select format('{}, line {}: {}.', source_file, source_line, problem) as problem
 from staging.games
 where problem is not null
 order by source_file, source_line

@@ -59,6 +59,8 @@ select
     overtime,
     notes,
     if(swapped, 1 - sited.market_home_win, sited.market_home_win) as market_home_win,
+    if(swapped, 1 - sited.home_share, sited.home_share) as home_share,
+    if(swapped, -1, 1) * coalesce(sited.margin, sited.home_score - sited.away_score) as margin,
     market_tie,
     if(swapped, -sited.market_margin, sited.market_margin) as market_margin,
     to_json(details)::varchar as details  -- DuckDB 1.0 cannot open a column of empty maps or lists

@@ -1,4 +1,4 @@
 -- One row per fit of a model to a league's season.
-select league, season, model, unnest(overview), stages
+select * exclude (fingerprint, run_id, refreshed_at)
 from fits.results
 order by league, season, model

@@ -1,13 +1,8 @@
 -- One row per pairing among the fifty that a fit explains worst, the worst first.
-with pairings as (
-    select league, season, model, unnest(residuals, recursive := true)
-    from fits.results
-)
-
 select
     *,
     row_number() over (
         partition by league, season, model order by abs(residual) desc, home, away, neutral
     )::integer as surprise_rank
-from pairings
+from fits.residuals
 order by league, season, model, surprise_rank

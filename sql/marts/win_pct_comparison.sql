@@ -1,7 +1,8 @@
 -- One row per team in a fit: its record beside its ability, and the schedule that lies between them.
-with fitted as (
-    select league, season, model, overview.one_scale, unnest(teams, recursive := true)
-    from fits.results
+with records as (
+    select league, season, model, team, one_scale, (wins + ties / 2) / nullif(wins + losses + ties, 0) as win_pct
+    from fits.rankings
+    inner join fits.results using (league, season, model)
 ),
 
 meetings as (
@@ -14,7 +15,7 @@ meetings as (
 ),
 
 schedules as (
-    select league, season, model, meetings.team, weighted_avg(ability, games) as schedule_strength
+    select league, season, model, meetings.team, weighted_avg(ability, meetings.games) as schedule_strength
     from meetings
     inner join marts.rankings using (league, season)
     inner join fits.results using (league, season, model)
@@ -24,14 +25,15 @@ schedules as (
 
 select
     league, season, model, team, name, wins, losses, ties,
-    (wins + ties / 2) / nullif(wins + losses + ties, 0) as win_pct,
+    win_pct,
     rank() over (
         partition by league, season, model, if(one_scale, 0, component) order by win_pct desc
     )::integer as win_pct_rank,
     ability, rank, balanced_win_pct,
     round(schedule_strength, 10) as schedule_strength,  -- the sum's last digits vary with its order
     component
-from fitted
+from fits.teams
+inner join records using (league, season, model, team)
 inner join marts.rankings using (league, season, model, team)
 left join schedules using (league, season, model, team)
 order by league, season, model, component, rank, team

@@ -1,4 +1,3 @@
 -- One row per fit, with when it was made and the fingerprint that lets a run skip it.
-select league, season, model, results.fingerprint, run_id, refreshed_at
+select league, season, model, fingerprint, run_id, refreshed_at
 from fits.results
-inner join plan.leagues using (league)

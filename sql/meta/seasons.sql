@@ -1,10 +1,11 @@
--- One row per season of a league, with the fingerprint that lets a run skip reading it.
+-- One row per season of a league, with its games counted.
 select
-    league, season,
+    league,
+    season::integer as season,
     count(*) as games,
     count(outcome) as played,
-    any_value(fingerprint) as fingerprint
-from core.games
-left join plan.seasons using (league, season)
+    coalesce(bool_or(partial), false) as partial
+from staging.games
+where set_aside is null
 group by all
 order by all

@@ -1,17 +1,20 @@
--- One row per source row of the seasons being read, with aliases applied and the outcome decided.
-with sources as (
-    select null::varchar as prompt, null::varchar as overtime, null::double as market_tie, null::double as market_margin
+-- One row per source row of the seasons asked for, with aliases applied and the outcome decided.
+-- `listed` is the source's own model. This gives the type of each column that a source may leave out.
+with optional as (
+    select
+        null::date as date, null::date as known_on, null::double as home_score, null::double as away_score,
+        null::varchar as ruling, null::varchar as overtime, null::varchar as neutral_reason, null::boolean as swapped,
+        null::varchar as sides, null::varchar as judge, null::varchar as prompt, null::varchar as notes,
+        null::double as market_home_win, null::double as market_tie, null::double as market_margin,
+        null::map (varchar, varchar) as details, null::boolean as partial, null::varchar as set_aside,
+        null::double as home_share, null::double as margin, null::varchar as problem
     where false
+),
+
+sources as (
+    select * from listed
     union all by name
-    select * from staging.retrosheet
-    union all by name
-    select * from staging.nflverse
-    union all by name
-    select * from staging.nhl
-    union all by name
-    select * from staging.uscho
-    union all by name
-    select * from staging.file
+    select * from optional
 )
 
 select
@@ -38,4 +41,4 @@ left join plan.aliases as home_alias
     on sources.league = home_alias.league and lower(home) = lower(home_alias.alias)
 left join plan.aliases as away_alias
     on sources.league = away_alias.league and lower(away) = lower(away_alias.alias)
-where season is null or seasons_read is null or list_contains(seasons_read, season)
+where season is null or seasons is null or list_contains(seasons, season)

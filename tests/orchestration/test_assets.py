@@ -1,142 +1,173 @@
-import sqlite3
-import subprocess
-import sys
+"""What Dagster runs, and what it shows of it."""
+
+import shutil
 
 import dagster as dg
-import psutil
 import pytest
 
-from headtohead.errors import HeadToHeadError
-from headtohead.orchestration import history
-from headtohead.orchestration.definitions import definitions_for
-from headtohead.orchestration.instance import open_instance
-from headtohead.warehouse import graph, watching
-from projects import log, query, results, run_cleanly, tables, two_leagues
-
-SCHEDULE = 'schedule = "0 9 * * 1"\n'
+import headtohead
+from headtohead.modelling.assets import graph
+from headtohead.orchestration.definitions import definitions
+from headtohead.orchestration.location import Location
+from mirror import league_at, serving
+from projects import CLUB, log, make_project, materialize, query, results, run, shown_by, tables
 
 
-@pytest.fixture
-def project(tmp_path):
-    return two_leagues(tmp_path, SCHEDULE)
+def failures(result):
+    events = result.get_step_failure_events()
+    return {event.step_key: event.step_failure_data.error.message for event in events}
 
 
-def materialize(project, *keys, instance=None):
-    job = definitions_for(project).resolve_job_def("refresh_warehouse")
-    selection = [dg.AssetKey.from_user_string(key) for key in keys] or None
-    return job.execute_in_process(
-        instance=instance, asset_selection=selection, raise_on_error=False
-    )
-
-
-def metadata_by_asset(result):
-    events = result.get_asset_materialization_events()
-    return {event.asset_key.to_user_string(): event.materialization.metadata for event in events}
-
-
-def test_every_asset_is_described_and_every_check_is_run(project):
-    specs = definitions_for(project).resolve_all_asset_specs()
-    result = materialize(project)
+def test_each_asset_is_a_step_that_describes_its_own_table(project):
+    project.settings_file.write_text('schedule = "0 9 * * 1"\n' + project.settings_file.read_text())
+    specs = {spec.key: spec for spec in definitions(project.folder).resolve_all_asset_specs()}
+    result = materialize(project, "ball")
+    shown = shown_by(result)
     assert result.success
-    shown = metadata_by_asset(result)
-    for spec in specs:
-        assert spec.description
-        assert spec.kinds
+    assert {key.to_user_string() for key in specs} - shown.keys() == {"ingest/club/staging"}
+    assert len({e.step_key for e in result.get_asset_materialization_events()}) == len(shown)
+    for key, metadata in shown.items():
+        spec = specs[dg.AssetKey.from_user_string(key)]
         assert ("```sql" in spec.description) == ("sql" in spec.kinds)
-        wanted = {"dagster/column_schema", "dagster/row_count", "preview"}
-        assert wanted <= shown[spec.key.to_user_string()].keys()
-    assert shown["core/games"]["dagster/row_count"].value == 160
-    pairs = shown["marts/head_to_head"]["dagster/row_count"].value
-    assert [(pairs,)] == query(project, "select count(*) from marts.head_to_head")
-    home_effect = "select home_effect from marts.fits where league = 'club' and model = 'home'"
-    assert [(shown["fits/results"]["club home effect"].value,)] == query(project, home_effect)
+        assert {"dagster/column_schema", "dagster/row_count", "preview"} <= metadata.keys()
+        if key.startswith(("core", "marts")):
+            count = f"select count(*) from {key.replace('/', '.')} where league = 'ball'"
+            assert [(metadata["dagster/row_count"],)] == query(project, count)
+    latest = "from marts.fits where (league, season, model) = ('ball', 2024, 'home')"
+    assert [(shown["fits/results"]["home effect"],)] == query(
+        project, f"select home_effect {latest}"
+    )
+    assert shown["core/games"]["work"].startswith("kept")
+    assert shown["warehouse"]["replaced"] is False
     passed = {check.check_name for check in result.get_asset_check_evaluations() if check.passed}
-    assert passed == {check.name for check in graph.checks()}
+    assert passed == {check.name for checks in graph().checks.values() for check in checks}
     assert (project.report / "index.html").exists()
-    [warehouse] = [spec for spec in specs if spec.key == dg.AssetKey("warehouse")]
-    assert warehouse.freshness_policy.warn_window.days == 7
+    assert specs[dg.AssetKey("warehouse")].freshness_policy.warn_window.days == 7
+    assert dg.AssetKey(["marts", "backtests"]) not in specs
 
 
-def test_a_run_with_nothing_to_do_keeps_each_assets_page(project):
-    with dg.DagsterInstance.ephemeral() as instance:
-        first, second = (metadata_by_asset(materialize(project, instance=instance)) for _ in "12")
-    for asset in ("raw/retrosheet", "core/games", "fits/results"):
-        assert first[asset]["dagster/row_count"] == second[asset]["dagster/row_count"]
-    assert second["warehouse"]["replaced"].value is False
+def test_a_selection_runs_just_that_and_no_mixture_is_published(project):
+    before = project.published.read_bytes()
+    for name, text in {"club.csv": results(games=50), "logs/gl2024.txt": log(2024, 1)}.items():
+        (project.folder / name).write_text(text)
+    assert shown_by(materialize(project, "club", "fits/results")).keys() == {"fits/results"}
+
+    read = shown_by(materialize(project, "club", "ingest/club/staging", "core/games"))
+    assert read["core/games"]["dagster/row_count"] == 50
+    refused = failures(materialize(project, "club", "warehouse"))
+    assert "out of date" in refused["warehouse"]
+    assert "core.matchups" in refused["warehouse"]
+    assert project.published.read_bytes() == before
+
+    shared = [key.to_user_string() for key in Location(project).selection("club")[1:]]
+    assert materialize(project, "club", *shared).success
+    played = "select league, played from meta.seasons where season = 2024 order by 1"
+    assert query(project, played) == [("ball", 60), ("club", 50)]
+    assert query(project, "select count(*) from meta.runs where league = 'ball'") == [(1,)]
 
 
-@pytest.mark.parametrize("keys", [["marts/rankings"], ["raw/file", "warehouse"]])
-def test_any_selection_publishes_a_whole_warehouse(project, keys):
-    run_cleanly(project)
+def test_tables_whose_checks_were_left_out_are_not_published(project):
     (project.folder / "club.csv").write_text(results(games=50))
-    result = materialize(project, *keys)
-    assert result.success
-    assert set(keys) <= metadata_by_asset(result).keys()
-    after_selection = tables(project)
-    run_cleanly(project, force=True)
-    assert after_selection == tables(project)
+    keys = dg.AssetSelection.assets(*Location(project).selection("club"))
+    unchecked = dg.Definitions(jobs=[dg.define_asset_job("unchecked", keys.without_checks())])
+    job = dg.Definitions.merge(definitions(project.folder), unchecked).resolve_job_def("unchecked")
+    result = job.execute_in_process(partition_key="club", raise_on_error=False)
+    assert "has not run on these tables" in failures(result)["warehouse"]
 
 
-def test_a_failed_check_fails_the_run_and_says_why(project):
+def test_a_bad_row_fails_its_leagues_check_and_stops_only_that_league(project):
+    before = tables(project, "ball")
     (project.folder / "logs/gl2024.txt").write_text(log(2024) + log(2024, games=1))
-    result = materialize(project)
+    result = materialize(project, "ball")
     [failed] = [check for check in result.get_asset_check_evaluations() if not check.passed]
-    assert failed.check_name == "game_keys_are_unique"
-    cause = result.failure_data_for_node("refresh").error_display_string
-    assert "logs/gl2024.txt, line 1 and logs/gl2024.txt, line 61" in cause
-    assert query(project, "select league from meta.leagues") == [("club",)]
+    assert failed.asset_key.to_user_string() == "ingest/ball/staging"
+    assert (
+        "logs/gl2024.txt, line 1 and logs/gl2024.txt, line 61" in failed.metadata["problems"].value
+    )
+    assert shown_by(result).keys() == {"ingest/ball/staging"}
+    other = materialize(project, "club")
+    assert other.success
+    assert failed.asset_check_key not in {
+        c.asset_check_key for c in other.get_asset_check_evaluations()
+    }
+    assert tables(project, "ball") == before
+
+
+def test_once_the_file_is_mended_a_run_goes_on_from_its_failure(project, tmp_path):
+    job = dg.build_reconstructable_job("projects", "job_of", (str(project.folder),))
+    (project.folder / "logs/gl2024.txt").write_text(log(2024) + log(2024, games=1))
+    with dg.instance_for_test() as instance:
+        failed = dg.execute_job(
+            job,
+            instance,
+            tags={"dagster/partition": "ball"},
+            asset_selection=Location(project).selection("ball"),
+        )
+        assert not failed.success
+        (project.folder / "logs/gl2024.txt").write_text(log(2024, games=70))
+        again = dg.ReexecutionOptions.from_failure(failed.run_id, instance)
+        tags = {"dagster/partition": "ball"}
+        assert dg.execute_job(job, instance, tags=tags, reexecution_options=again).success
+    assert query(project, "select max(played) from meta.seasons") == [(70,)]
+
+
+def test_an_outage_fails_the_download_and_leaks_no_password(tmp_path, command):
+    with serving({}) as server:
+        settings = league_at(server, "nflverse", 2024).replace("//", "//ann:s3cret@")
+        project = make_project(tmp_path, settings + CLUB, {"club.csv": results()})
+        server.scripted["schedules/games.csv"] = [(403, {}, b"")] * 2
+        assert list(failures(materialize(project, "league"))) == ["ingest__league__downloads"]
+        ran = command("-C", tmp_path, "run")
+    assert (ran.returncode, "403" in ran.stderr, "s3cret" in ran.stderr) == (1, True, False)
+    assert query(project, "select league from meta.runs where status = 'failed'") == [("league",)]
+    for file in (path for path in project.warehouse.rglob("*") if path.is_file()):
+        assert b"s3cret" not in file.read_bytes(), file
+
+
+def test_no_folder_of_this_machine_reaches_the_warehouse(tmp_path):
+    outside = make_project(tmp_path / "secret place", "", {"data/club.csv": results()}).folder
+    settings = CLUB.replace("club.csv", f"{outside}/data/club.csv")
+    settings += f'[leagues.lost]\nsource = "file"\npath = "{outside}/data/lost.csv"\n'
+    project = make_project(tmp_path / "project", settings)
+    assert list(run(project).failed) == ["lost"]
+    names = query(project, "select schema_name || '.' || table_name from duckdb_tables()")
+    everything = repr([query(project, f"from {name}") for (name,) in names])
+    assert "lost.csv" in everything
+    assert "secret" not in everything
 
 
 def test_names_in_a_preview_stay_text(project):
     (project.folder / "club.csv").write_text("winner,loser\n![x](http://localhost/a),<b>|\n")
-    preview = metadata_by_asset(materialize(project, "raw/file"))["raw/file"]["preview"].value
-    assert r"\!\[x\]\(http" in preview
-    assert r"\<b\>\|" in preview
+    [shown] = shown_by(materialize(project, "club", "ingest/club/staging")).values()
+    assert r"\!\[x\]\(http" in shown["preview"]
+    assert r"\<b\>\|" in shown["preview"]
 
 
-def test_the_sensor_asks_once_for_each_change(project, monkeypatch):
-    monkeypatch.setattr(watching, "SETTLE_SECONDS", 0)
-    sensor = definitions_for(project).resolve_sensor_def("on_file_change")
+def test_two_projects_merge_into_a_location_where_an_asset_feeds_a_league(tmp_path):
+    @dg.asset(key=["scrapers", "results"])
+    def scraper():
+        (tmp_path / "a/club.csv").write_text(results())
 
-    def asked_for():
-        with dg.DagsterInstance.ephemeral() as instance:
-            tick = sensor(dg.build_sensor_context(instance=instance))
-        config = tick.run_config["ops"]["refresh"]["config"] if type(tick) is dg.RunRequest else {}
-        return config.get("leagues")
-
-    assert asked_for() == ["club", "ball"]
-    run_cleanly(project)
-    assert asked_for() is None
-    (project.folder / "club.csv").write_text("nonsense")
-    assert asked_for() == ["club"]
-    assert not materialize(project, "warehouse").success
-    assert asked_for() is None
-    (project.folder / "logs/gl2023.txt").unlink()
-    assert asked_for() == ["ball"]
+    fed = make_project(tmp_path / "a", CLUB + 'deps = ["scrapers/results"]')
+    other = make_project(tmp_path / "b", CLUB.replace("club]", '"Süper Lig"]'))
+    theirs = dg.Definitions([scraper], executor=dg.multiprocess_executor)
+    ours = (headtohead.definitions(fed.folder, "a"), headtohead.definitions(other.folder, "b"))
+    merged = dg.Definitions.merge(theirs, *ours)
+    dg.Definitions.validate_loadable(merged)
+    upstream = dg.AssetSelection.assets(["a", "warehouse"]).upstream()
+    merged = dg.Definitions.merge(merged, dg.Definitions(jobs=[dg.define_asset_job("j", upstream)]))
+    assert merged.resolve_job_def("j").execute_in_process(partition_key="club").success
+    assert query(fed, "select played from meta.seasons") == [(40,)]
 
 
-@pytest.mark.parametrize("line", ['schedule = "daily at nine"', 'timezone = "Europe/Pariss"'])
-def test_a_bad_schedule_is_named(tmp_path, line):
-    with pytest.raises(HeadToHeadError, match=line.split()[-1]):
-        definitions_for(two_leagues(tmp_path, line + "\n"))
-
-
-def test_history_is_bounded_and_killed_runs_are_closed(project, monkeypatch):
-    monkeypatch.setattr(history, "RUNS_KEPT", 1)
-    with open_instance(project) as instance:
-        first = materialize(project, "core/teams", instance=instance)
-        last = materialize(project, "core/teams", instance=instance)
-        assert instance.get_run_ids() == [last.run_id]
-        runs = project.warehouse / "dagster/history/runs"
-        assert not list(runs.glob(f"{first.run_id}*"))
-        checked = "select distinct run_id from asset_check_executions"
-        assert sqlite3.connect(runs / "index.db").execute(checked).fetchall() == [(last.run_id,)]
-
-        with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as process:
-            tags = history.signature(psutil.Process(process.pid))
-            started = dg.DagsterRunStatus.STARTED
-            doomed = instance.add_run(dg.DagsterRun("refresh_warehouse", status=started, tags=tags))
-            assert history.live_runs(instance) == 1
-            process.kill()
-        assert history.live_runs(instance) == 0
-        assert instance.get_run_by_id(doomed.run_id).is_failure
+@pytest.mark.slow
+def test_steps_in_processes_of_their_own_publish_the_same_tables(project):
+    before = tables(project)
+    project.published.unlink()
+    shutil.rmtree(project.build_folder("club"))
+    job = dg.build_reconstructable_job("projects", "job_of", (str(project.folder), True))
+    with dg.instance_for_test() as instance:
+        for league in project.leagues:
+            tags, keys = {"dagster/partition": league}, Location(project).selection(league)
+            assert dg.execute_job(job, instance, tags=tags, asset_selection=keys).success
+    assert tables(project) == before

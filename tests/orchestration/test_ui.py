@@ -9,7 +9,9 @@ import psutil
 import requests
 
 from headtohead.orchestration.instance import open_instance
-from projects import query, results, two_leagues
+from projects import CLUB, make_project, query, results
+
+SCHEDULE = 'schedule = "* * * * *"\n'
 
 
 def eventually(condition, seconds=240):
@@ -19,8 +21,8 @@ def eventually(condition, seconds=240):
         time.sleep(1)
 
 
-def test_the_daemon_publishes_on_a_file_change_and_on_the_schedule(tmp_path):
-    project = two_leagues(tmp_path, 'schedule = "* * * * *"\n')
+def test_the_daemon_runs_on_the_schedule_and_picks_up_a_new_league(tmp_path):
+    project = make_project(tmp_path, SCHEDULE + CLUB, {"club.csv": results()})
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     arguments = [sys.executable, "-m", "headtohead", "-C", tmp_path, "ui", "--port", str(port)]
@@ -31,15 +33,14 @@ def test_the_daemon_publishes_on_a_file_change_and_on_the_schedule(tmp_path):
 
         try:
             eventually(project.published.exists)
-            (tmp_path / "club.csv").write_text(results(games=50))
-            played = "select played from meta.seasons where league = 'club'"
-            eventually(lambda: query(project, played) == [(50,)])
+            make_project(tmp_path, SCHEDULE + CLUB + CLUB.replace("club]", "added]"))
+            eventually(lambda: len(query(project, "from meta.leagues")) == 2)
             eventually(lambda: succeeded("dagster/schedule_name"))
             eventually(lambda: succeeded("dagster/sensor_name"))
-            assert (project.report / "index.html").exists()
+            eventually((project.report / "index.html").exists)
             groups = {"query": "{ assetNodes { groupName } }"}
             reply = requests.post(f"http://127.0.0.1:{port}/graphql", json=groups, timeout=60)
-            assert {"groupName": "published"} in reply.json()["data"]["assetNodes"]
+            assert {"groupName": "ingest_added"} in reply.json()["data"]["assetNodes"]
         finally:
             family = [psutil.Process(ui.pid), *psutil.Process(ui.pid).children(recursive=True)]
             ui.terminate()

@@ -1,8 +1,13 @@
+import re
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from headtohead.errors import HeadToHeadError
+from headtohead.settings.project import slug
 from headtohead.settings.seasons import parse_seasons
-from projects import BALL, make_project
+from projects import BALL, CLUB, make_project
 
 
 @pytest.mark.parametrize(
@@ -38,3 +43,17 @@ def test_home_and_plain_always_exist_and_can_be_changed(tmp_path):
     assert list(league.models) == ["home", "plain"]
     assert (league.models["plain"].ties, league.models["plain"].home_effect) == ("drop", False)
     assert league.path == tmp_path / "logs"
+
+
+@pytest.mark.parametrize("name", ["", " ", "a\\nb", "x" * 101, "a...b"])
+def test_a_name_that_cannot_be_a_key_is_refused(tmp_path, name):
+    project = make_project(tmp_path, CLUB.replace("club]", f'"{name}"]'))
+    with pytest.raises(HeadToHeadError, match="cannot"):
+        project.league_name(name)
+
+
+@given(st.text(), st.text())
+def test_any_two_names_get_safe_and_different_folders(one, other):
+    for pair in ((one, other), (one, one.swapcase())):
+        assert all(re.fullmatch("[a-z0-9_]{1,40}", slug(name)) for name in pair)
+        assert len(set(map(slug, pair))) == len(set(pair))

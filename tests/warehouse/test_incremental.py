@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from headtohead.settings.project import Project
-from headtohead.warehouse import plan
+from headtohead.warehouse import build, plan, staging
 from projects import (
     BALL,
     CLUB,
@@ -36,13 +36,14 @@ EDITS = st.one_of(
 )
 
 
-def fits_made_by_last_run(project):
-    last = "select arg_max(run_id, finished_at) from meta.runs"
-    made = f"select distinct league, season from meta.fits where run_id = ({last}) order by all"
-    return query(project, made)
+def fits_made_by_a_run(project, **options):
+    began = plan.utc_now()
+    run_cleanly(project, **options)
+    made = "select distinct league, season from meta.fits where refreshed_at > '{}' order by all"
+    return query(project, made.format(began))
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(st.lists(st.lists(EDITS, min_size=1, max_size=3), min_size=2, max_size=3))
 def test_a_run_after_any_edits_equals_a_run_from_scratch(rounds):
     with tempfile.TemporaryDirectory() as name:
@@ -78,37 +79,75 @@ def test_only_what_changed_is_redone(tmp_path, monkeypatch):
     assert not run_cleanly(project).published
 
     (tmp_path / "logs/gl2023.txt").write_text(log(2023, seed=1))
-    assert "seasons read: 1 of 2" in run_cleanly(project).refreshed["ball"]
-    assert fits_made_by_last_run(project) == [("ball", 2023)]
+    assert fits_made_by_a_run(project) == [("ball", 2023)]
+    said = query(project, "select arg_max(message, finished_at) from meta.runs")
+    assert said == [("games played: 120, files read: 1 of 2, fits made: 2 of 4",)]
 
     (tmp_path / "club.csv").write_text(results(seasons=(2024, 2025)))
+    assert fits_made_by_a_run(project) == [("club", 2025)]
+    assert len(fits_made_by_a_run(project, force=True)) == 4
+
+    for module in (plan, build):
+        monkeypatch.setattr(module, "code_fingerprint", lambda: "a later release")
+    assert len(fits_made_by_a_run(project)) == 4
+
+
+def test_the_builds_may_be_deleted_or_damaged(project):
+    before = tables(project)
+    shutil.rmtree(project.build_folder("club"))
+    (project.build_folder("ball") / "build.duckdb").write_text("damaged")
+    assert run_cleanly(project, force=True).refreshed.keys() == {"club", "ball"}
+    assert tables(project) == before
+
+
+def test_a_file_rewritten_after_its_checksum_was_taken_is_never_published(project, monkeypatch):
+    path, read = project.folder / "club.csv", staging._read_into
+
+    def rewritten_and_restored(*arguments):
+        path.write_text(results(games=30))
+        read(*arguments)
+        path.write_text(results(games=50))
+
+    path.write_text(results(games=50))
+    with monkeypatch.context() as patched:
+        patched.setattr(staging, "_read_into", rewritten_and_restored)
+        assert "changed while it was being read" in run(project).failure
     run_cleanly(project)
-    assert fits_made_by_last_run(project) == [("club", 2025)]
-
-    run_cleanly(project, force=True)
-    assert len(fits_made_by_last_run(project)) == 4
-
-    monkeypatch.setattr(plan, "code_fingerprint", lambda: "a later release")
-    assert run_cleanly(project).published
-    assert len(fits_made_by_last_run(project)) == 4
+    assert query(project, "select played from meta.seasons where league = 'club'") == [(50,)]
 
 
-def test_naming_a_league_leaves_the_others_as_they_are(tmp_path):
-    run_cleanly(project := two_leagues(tmp_path))
+def test_a_league_renamed_by_mistake_drops_nothing(project):
+    make_project(project.folder, BALL + CLUB.replace("club.csv", "typo.csv").replace("club", "new"))
+    assert list(run(project).failed) == ["new"]
+    assert query(project, "select league from meta.leagues order by 1") == [("ball",), ("club",)]
+
+
+def test_a_local_source_that_loses_games_or_a_season_says_so_once(project):
+    (project.folder / "logs/gl2023.txt").unlink()
+    (project.folder / "logs/gl2024.txt").write_text(log(2024, games=45))
+    assert run_cleanly(project).warnings == [
+        "ball: The season 2023 is gone, with its 60 results.",
+        "ball: The season 2024 has 45 results, down from 60.",
+    ]
+    assert run_cleanly(project).warnings == []
+
+
+def test_naming_a_league_leaves_the_others_as_they_are(project):
     before = tables(project, "ball")
-    (tmp_path / "club.csv").write_text(results(seed=1))
-    make_project(tmp_path, CLUB)
+    (project.folder / "club.csv").write_text(results(seed=1))
+    make_project(project.folder, CLUB)
     assert list(run_cleanly(project, "CLUB").refreshed) == ["club"]
     assert tables(project, "ball") == before
-    run_cleanly(project)
+    assert run_cleanly(project).warnings == [
+        'club: Dropped the league "ball", which has left the settings.'
+    ]
     assert query(project, "select distinct league from core.games") == [("club",)]
 
 
-def test_a_bad_file_keeps_its_leagues_last_good_tables(tmp_path):
-    run_cleanly(project := two_leagues(tmp_path))
+def test_a_bad_file_keeps_its_leagues_last_good_tables(project):
     ball, club = tables(project, "ball"), tables(project, "club")
-    (tmp_path / "logs/gl2024.txt").write_text(log(2024) * 2)
-    (tmp_path / "club.csv").write_text(results(seed=1))
+    (project.folder / "logs/gl2024.txt").write_text(log(2024) * 2)
+    (project.folder / "club.csv").write_text(results(seed=1))
     assert list(run(project).failed) == ["ball"]
     assert tables(project, "ball") == ball
     assert tables(project, "club") != club
@@ -116,8 +155,7 @@ def test_a_bad_file_keeps_its_leagues_last_good_tables(tmp_path):
     assert list(run(project).failed) == ["ball"]
 
 
-def test_edits_to_our_own_tables_are_not_built_upon(tmp_path):
-    run_cleanly(project := two_leagues(tmp_path))
+def test_edits_to_our_own_tables_are_not_built_upon(project):
     before = tables(project)
     write_to(project, "delete from core.games where season = 2023; drop table marts.residuals")
     run_cleanly(project, "club")

@@ -10,14 +10,22 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 import pytest
 
-from headtohead.errors import HeadToHeadError
-from headtohead.orchestration.history import live_runs
 from headtohead.orchestration.instance import open_instance
 from headtohead.settings.project import Project
-from headtohead.warehouse.watching import leagues_wanting_a_run
-from projects import log, query, results, run_cleanly, tables, two_leagues, write_to
+from projects import (
+    log,
+    query,
+    results,
+    run,
+    run_cleanly,
+    sensor_asks_for,
+    tables,
+    two_leagues,
+    write_to,
+)
 
 OWN_THINGS = """
     create table mine (id integer primary key, note varchar);
@@ -37,9 +45,9 @@ for line in sys.stdin:
 
 
 @pytest.fixture
-def project(tmp_path):
+def project(published, tmp_path):
     """Published with 40 club games, and now with 50 in the file."""
-    run_cleanly(project := two_leagues(tmp_path / "it's here"))
+    project = Project.at(shutil.copytree(published.folder, tmp_path / "it's here"))
     (project.folder / "club.csv").write_text(results(games=50))
     return project
 
@@ -114,9 +122,8 @@ def test_they_survive_a_kill_between_moving_the_log_and_the_file(project):
     die_at_the_swap = f"""
 import os, sys
 sys.addaudithook(lambda event, args: event == "os.rename" and args[1].endswith(".duckdb") and os._exit(9))
-from headtohead.settings.project import Project
-from headtohead.warehouse.refresh import Request, refresh
-list(refresh(Project.at({str(project.folder)!r}), Request()))
+sys.argv[1:] = ["-C", {str(project.folder)!r}, "run"]
+import headtohead.__main__
 """  # noqa: E501
     assert subprocess.run([sys.executable, "-c", die_at_the_swap]).returncode == 9
     assert club_games(project) == 40
@@ -131,28 +138,28 @@ def test_a_writer_is_named_and_the_next_run_publishes(project, command, monkeypa
         assert refused.returncode == 75
         assert "is open for writing in" in refused.stderr
         ask("update mine set note = 'later'")
-    monkeypatch.setattr("headtohead.warehouse.watching.SETTLE_SECONDS", 0)
-    assert "club" in leagues_wanting_a_run(project)
+    monkeypatch.setattr("headtohead.warehouse.attempts.SETTLE_SECONDS", 0)
+    assert "club" in sensor_asks_for(project)
     run_cleanly(project)
     assert query(project, OWN_QUERY) == [("later", 100, 7)]
-    assert leagues_wanting_a_run(project) == []
+    assert "club" not in sensor_asks_for(project)
 
 
 def test_two_runs_at_once_both_succeed_quietly(project):
     runs = [start_run(project, "--force") for _ in range(2)]
     assert [(run.communicate()[1], run.returncode) for run in runs] == [("", 0), ("", 0)]
-    assert query(project, "select count(distinct run_id) from meta.runs") == [(3,)]
+    assert query(project, "select count(distinct run_id) from meta.runs") == [(6,)]
     with open_instance(project) as instance:
-        assert [run.is_success for run in instance.get_runs()] == [True, True]
+        assert [run.is_success for run in instance.get_runs()] == [True] * 6
 
 
 @pytest.mark.parametrize("room", [0.5, 1.02])
 def test_with_no_room_to_write_the_last_warehouse_stays_whole(project, room):
     before = project.published.read_bytes()
     limit = (int(len(before) * room),) * 2
-    run = start_run(project, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
-    message = run.communicate()[1]
-    assert run.returncode == 1
+    ran = start_run(project, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
+    message = ran.communicate()[1]
+    assert ran.returncode == 1
     assert "too large" in message
     assert "Traceback" not in message
     assert project.published.read_bytes() == before
@@ -190,7 +197,6 @@ def test_kills_at_random_moments_lose_nothing(project, kills, tmp_path):
     assert (last.communicate()[1], last.returncode) == ("", 0)
     assert not list(project.private.glob("*.duckdb*"))
     with open_instance(project) as instance:
-        assert live_runs(instance) == 0
         assert all(run.is_finished for run in instance.get_runs())
 
 
@@ -199,7 +205,7 @@ def test_the_file_says_what_it_is_and_where_it_came_from(project):
     assert query(
         project, "select tags['storage_version'] from duckdb_databases() where path is not null"
     ) == [("v1.0.0+",)]
-    assert query(project, "from meta.format") == [(1,)]
+    assert query(project, "from meta.format") == [(2,)]
     checksum = hashlib.sha256((project.folder / "club.csv").read_bytes()).hexdigest()
     sources = "select source_file, sha256 from meta.sources join meta.runs using (league, run_id)"
     assert query(project, f"{sources} where league = 'club'") == [("club.csv", checksum)]
@@ -226,15 +232,71 @@ for (table,) in connection.execute(listed).fetchall():
 
 def test_a_later_format_or_another_file_is_left_alone(project):
     write_to(project, "update meta.format set version = 99")
-    with pytest.raises(HeadToHeadError, match="has format 99"):
-        run_cleanly(project)
+    assert "has format 99" in run(project, "club").failure
     project.published.write_text("someone's notes")
-    with pytest.raises(HeadToHeadError, match="left as it is"):
-        run_cleanly(project)
+    assert "left as it is" in run(project, "club").failure
     assert project.published.read_text() == "someone's notes"
 
 
-def test_a_warehouse_with_other_columns_is_carried_over(project):
-    write_to(project, "alter table core.teams drop listed_as; alter table core.teams add was int")
+def test_what_users_drop_or_replace_of_ours_is_restored(project):
+    write_to(
+        project,
+        """create or replace view marts.head_to_head as select 1 as league;
+        alter table core.teams drop listed_as; drop table marts.residuals""",
+    )
+    run_cleanly(project)
+    assert query(project, "select count(listed_as) from core.teams") == [(12,)]
+    assert query(project, "select count(p_home) from marts.head_to_head") == [(72,)]
+    write_to(project, "drop view marts.head_to_head")
     run_cleanly(project, "club")
-    assert query(project, "select count(*) from core.teams where league = 'ball'") == [(8,)]
+    assert query(project, "select count(p_home) from marts.head_to_head") == [(72,)]
+
+
+def test_an_index_or_empty_column_on_our_table_is_kept_and_its_values_are_never_lost(project):
+    write_to(project, "alter table core.teams add coach text; create index i on core.games (home)")
+    run_cleanly(project, "club")
+    assert query(project, "select index_name from duckdb_indexes()") == [("i",)]
+    write_to(project, "update core.teams set coach = 'kept'")
+    assert 'You added the column "coach" to core.teams' in run(project, "club").failure
+    assert query(project, "select distinct coach from core.teams") == [("kept",)]
+
+
+@pytest.mark.parametrize(
+    ("name", "making"),
+    [
+        ("marts.judges", "create or replace table marts.Judges as select 7 as seven"),
+        ("meta.runs", "drop table meta.runs; create view meta.runs as select 7 as seven"),
+        (
+            "marts.head_to_head",
+            "drop view marts.head_to_head; create table marts.head_to_head as select 7 as seven",
+        ),
+    ],
+)
+def test_a_users_table_under_one_of_our_names_is_never_replaced(project, name, making):
+    write_to(project, making)
+    assert f"of yours named {name}" in run(project, "club").failure
+    assert query(project, f"from {name}") == [(7,)]
+
+
+def test_a_linked_warehouse_stays_a_link_to_the_shared_copy(project, tmp_path):
+    shared = project.published.rename(tmp_path / "shared.duckdb")
+    project.published.symlink_to(shared)
+    with client(project, "write") as ask:
+        ask("create table mine as select 7")
+    run_cleanly(project)
+    assert project.published.readlink() == shared
+    assert (club_games(project), query(project, "from mine")) == (50, [(7,)])
+
+
+def test_the_swap_works_where_an_open_file_cannot_be_renamed(project, monkeypatch):
+    rename = Path.replace
+
+    def as_on_windows(source, target):
+        if {str(source), str(target)} & {file.path for file in psutil.Process().open_files()}:
+            raise PermissionError(13, "The file is in use")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    crash_leaving_a_log(project)
+    run_cleanly(project)
+    assert query(project, OWN_QUERY) == [("kept", 100, 7)]

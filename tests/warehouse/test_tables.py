@@ -1,14 +1,12 @@
 import json
 import re
 
-import duckdb
 import numpy as np
 import pandas as pd
 import pytest
 
 import headtohead
 from headtohead.modelling.games import read_games
-from headtohead.warehouse import graph
 from headtohead.warehouse.reading import open_warehouse
 from projects import CLUB, make_project, query, results, run, run_cleanly
 
@@ -93,7 +91,7 @@ def test_covariates_and_judges_reach_the_models(tmp_path):
     assert terms == pytest.approx(dict(zip(fitted.term, fitted.estimate, strict=True)), abs=1e-6)
     assert query(project, "select games from marts.judges where model = 'rich'") == [(40,), (40,)]
     (tmp_path / "sizes.csv").write_text("team,size\nAAA,9\nBBB,2\nCCC,4\nDDD,1\n")
-    assert "fits made: 1" in run_cleanly(project).refreshed["club"]
+    assert "fits made: 1 of 3" in run_cleanly(project).refreshed["club"]
 
 
 def test_a_model_that_cannot_be_fitted_says_where(tmp_path):
@@ -107,13 +105,6 @@ def test_every_table_and_column_has_a_comment(project):
         ours = f"from duckdb_{kind}() where database_name = 'headtohead' and not internal"
         assert query(project, f"select {name}_name {ours} and comment is null") == []
         assert query(project, f"select count(*) {ours}") > [(0,)]
-
-
-@pytest.mark.parametrize("asset", [a for a in graph.assets() if a.sql], ids=lambda a: a.name)
-def test_dependencies_are_the_tables_that_duckdb_parses(asset):
-    tree = duckdb.execute("select json_serialize_sql(?)", [asset.sql]).fetchone()[0]
-    named = re.findall(r'"schema_name":"(\w+)","table_name":"(\w+)"', tree)
-    assert set(asset.inputs) == {".".join(name) for name in named if name[0] != "plan"}
 
 
 def test_a_sites_rule_that_swaps_the_sides_takes_their_columns_along(tmp_path):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import logging
 import sys
-from contextlib import ExitStack
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,8 +11,8 @@ import typer
 from headtohead.cli.output import say
 
 if TYPE_CHECKING:
+    from headtohead.orchestration.outcome import Request
     from headtohead.settings.project import Project
-    from headtohead.warehouse.refresh import Request
 
 
 def run(
@@ -30,29 +30,26 @@ def run(
     Exit codes: 0 all is up to date; 1 a league or the run failed; 2 bad arguments;
     75 the warehouse is open for writing elsewhere.
     """
+    from headtohead.orchestration.outcome import Request
     from headtohead.settings.project import Project
-    from headtohead.warehouse.refresh import Request
 
     run_project(Project.at(context.obj), Request(leagues or (), force, accept_losses))
 
 
+class _Saying(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
 def run_project(project: Project, request: Request) -> None:
-    from headtohead.errors import HeadToHeadError
-    from headtohead.orchestration.companion import through_dagster
-    from headtohead.warehouse.events import Finished, Started
-    from headtohead.warehouse.refresh import refresh
+    from headtohead.orchestration.terminal import run_leagues
 
-    watched = sys.stderr.isatty()
-    outcome = Finished()
-    with ExitStack() as spinner:
-        for event in through_dagster(project, request.run_id, refresh(project, request)):
-            if isinstance(event, Started) and watched:
-                from rich.console import Console
-
-                spinner.enter_context(Console(stderr=True).status("Refreshing"))
-            elif isinstance(event, Finished):
-                outcome = event
-    if watched:
+    # Away from a terminal, as under cron, only warnings and errors are printed.
+    log = logging.getLogger("headtohead")
+    log.handlers, log.propagate = [_Saying()], False
+    log.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
+    outcome = run_leagues(project, request)
+    if sys.stderr.isatty():
         for league, work in (
             dict.fromkeys(outcome.unchanged, "up to date") | outcome.refreshed
         ).items():
@@ -61,5 +58,6 @@ def run_project(project: Project, request: Request) -> None:
             say(f"Published {project.published}")
     for warning in outcome.warnings:
         say(f"Warning: {warning}")
-    if outcome.failed:
-        raise HeadToHeadError(outcome.failure)
+    if outcome.exit_code:
+        say(outcome.failure)
+        raise typer.Exit(outcome.exit_code)

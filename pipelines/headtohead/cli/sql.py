@@ -18,12 +18,13 @@ def sql(
     import duckdb
 
     from headtohead.settings.project import Project
+    from headtohead.warehouse.database import streamed
     from headtohead.warehouse.reading import open_warehouse
 
     with open_warehouse(Project.at(context.obj).published) as connection:
         try:
-            rows = connection.sql(sys.stdin.read() if query == "-" else query)
-            if rows is not None:
-                print_rows(rows.columns, rows.fetchall(), output)
+            answer = connection.sql(sys.stdin.read() if query == "-" else query)
+            if answer is not None:
+                print_rows(answer.columns, streamed(answer), output)
         except duckdb.Error as error:
             raise HeadToHeadError(str(error)) from None

@@ -1,1 +1,1 @@
-"""The Dagster shell around a refresh of the warehouse."""
+"""The pipeline as Dagster assets, and the ways in which a run of them starts."""

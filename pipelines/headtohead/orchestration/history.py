@@ -1,70 +1,71 @@
-"""Keeping Dagster's history true and bounded."""
+"""Keeping Dagster's history true and bounded.
 
-import socket
-import sqlite3
-import time
-from contextlib import closing
+Under the default launcher Dagster leaves a killed run "started" for ever. So each process of a run
+holds a lock on a file of its own, and deletes it when done: a file that nobody holds means a kill.
+"""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import dagster as dg
-import psutil
+from filelock import FileLock, Timeout
+
+from headtohead.orchestration.instance import dagster_home
+from headtohead.settings.project import Project
+from headtohead.warehouse import attempts
 
 RUNS_KEPT = 200
-PROCESS_TAG = "headtohead/process"
-STARTING_SECONDS = 120
+LEAGUE_TAG = "headtohead/league"
+PARTITION_TAG = "dagster/partition"
 _S = dg.DagsterRunStatus
-UNFINISHED = [_S.QUEUED, _S.NOT_STARTED, _S.STARTING, _S.STARTED, _S.CANCELING]
+UNDER_WAY = [_S.QUEUED, _S.NOT_STARTED, _S.STARTING, _S.STARTED, _S.CANCELING]
 
 
-def signature(process: psutil.Process | None = None) -> dict[str, str]:
-    process = process or psutil.Process()
-    return {PROCESS_TAG: f"{socket.gethostname()} {process.pid} {process.create_time():.0f}"}
+@contextmanager
+def sign_of_life(project: Project, run_id: str) -> Iterator[None]:
+    folder = project.private / "running"
+    folder.mkdir(parents=True, exist_ok=True)
+    marker = folder / f"{run_id}.{uuid.uuid4().hex}.run"
+    lock = marker.with_suffix(".lock")
+    with FileLock(lock):
+        marker.touch()
+        try:
+            yield
+        finally:
+            marker.unlink(missing_ok=True)
+    lock.unlink(missing_ok=True)
 
 
-def sign(instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
-    """Tag a run with its process, so that others can tell when it has been killed."""
-    if run.tags.get(PROCESS_TAG) != signature()[PROCESS_TAG]:
-        instance.add_run_tags(run.run_id, signature())
+def close_killed_runs(project: Project, instance: dg.DagsterInstance) -> None:
+    for marker in project.private.glob("running/*.run"):
+        lock = marker.with_suffix(".lock")
+        with suppress(Timeout, FileNotFoundError):
+            with FileLock(lock, blocking=False):
+                marker.unlink()
+            lock.unlink(missing_ok=True)
+            run = instance.get_run_by_id(marker.name.partition(".")[0])
+            if run and run.status == _S.CANCELING:
+                instance.report_run_canceled(run)
+            elif run and not run.is_finished:
+                instance.report_run_failed(run, "Its process was killed.")
+                if (league := run.tags.get(LEAGUE_TAG)) in project.leagues:
+                    attempts.ask_for_retry(project, league, run.run_id)
 
 
-def _was_killed(identity: str) -> bool:
-    host, pid, started = identity.rsplit(" ", 2)
-    if host != socket.gethostname():
-        return False
-    try:
-        process = psutil.Process(int(pid))
-        another = abs(process.create_time() - float(started)) > 5
-        return another or process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
+def leagues_under_way(instance: dg.DagsterInstance, job: str) -> set[str | None]:
+    records = instance.get_run_records(dg.RunsFilter(job_name=job, statuses=UNDER_WAY))
+    return {record.dagster_run.tags.get(PARTITION_TAG) for record in records}
 
 
-def live_runs(instance: dg.DagsterInstance) -> int:
-    """Count the runs under way, and fail those that were killed: Dagster leaves them started."""
-    live = 0
-    for record in instance.get_run_records(dg.RunsFilter(statuses=UNFINISHED)):
-        run = record.dagster_run
-        identity = run.tags.get(PROCESS_TAG) if run.status != _S.QUEUED else None
-        if identity and _was_killed(identity):
-            instance.report_run_failed(run, "Its process was killed.")
-        elif identity or time.time() - record.update_timestamp.timestamp() < STARTING_SECONDS:
-            live += 1
-    return live
-
-
-def tidy(instance: dg.DagsterInstance) -> None:
-    live_runs(instance)
+def forget_old_runs(project: Project, instance: dg.DagsterInstance) -> None:
+    """Only in the project's own instance: in anyone else's, the history is theirs to keep."""
+    home = dagster_home(project)
+    if Path(instance.root_directory).resolve() != home.resolve():
+        return
     for run_id in instance.get_run_ids()[RUNS_KEPT:]:
-        run = instance.get_run_by_id(run_id)
-        if run and run.is_finished and PROCESS_TAG in run.tags:
+        if (run := instance.get_run_by_id(run_id)) and run.is_finished:
             instance.delete_run(run_id)
-            _delete_leftovers(Path(instance.root_directory) / "history" / "runs", run_id)
-
-
-def _delete_leftovers(folder: Path, run_id: str) -> None:
-    """With SQLite storage, Dagster leaves a deleted run's file and its checks' results behind."""
-    for path in folder.glob(f"{run_id}.db*"):
-        path.unlink(missing_ok=True)
-    if (folder / "index.db").exists():
-        with closing(sqlite3.connect(folder / "index.db", timeout=30)) as index, index:
-            index.execute("delete from asset_check_executions where run_id = ?", [run_id])
+            for emptied in home.glob(f"history/runs/{run_id}.db*"):
+                emptied.unlink(missing_ok=True)

@@ -1,22 +1,34 @@
-"""Opening a project's Dagster instance."""
+"""A project's Dagster instance, in `warehouse/dagster/`."""
 
 import shutil
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
 
 import dagster as dg
+import sqlalchemy
 from filelock import FileLock
 
-from headtohead.orchestration.home import dagster_home
+from headtohead.locations import DAGSTER_SETTINGS
 from headtohead.settings.project import Project
 
 
+def dagster_home(project: Project) -> Path:
+    return project.warehouse / "dagster"
+
+
 def open_instance(project: Project) -> dg.DagsterInstance:
-    """Dagster creates its tables one by one, which survives neither a rival nor a kill."""
+    """Open the instance, with the project's own dagster.yaml if it has one, or else ours."""
     home = dagster_home(project)
+    home.mkdir(parents=True, exist_ok=True)
+    own, copy = project.folder / "dagster.yaml", home / "dagster.yaml"
+    settings = (own if own.exists() else DAGSTER_SETTINGS).read_bytes()
+    # Dagster creates its tables one by one, which survives neither a second process nor a kill.
     unfinished = home / "being-created"
     with FileLock(home / "creation.lock"):
+        if not copy.exists() or copy.read_bytes() != settings:
+            copy.write_bytes(settings)
         if unfinished.exists():
             for storage in ("history", "schedules"):
                 shutil.rmtree(home / storage, ignore_errors=True)
@@ -28,31 +40,29 @@ def open_instance(project: Project) -> dg.DagsterInstance:
 
 
 @contextmanager
-def lasting_connections() -> Iterator[None]:
-    """Halve the cost of recording a run.
+def fewer_disk_syncs() -> Iterator[None]:
+    """Spare SQLite two disk syncs for each of a run's hundreds of events.
 
-    Dagster's SQLite event log makes a new engine for every statement, and so compiles the statement
-    again and syncs the file. It has no setting for that, so its engines are replaced here.
+    Dagster connects anew for every event, and SQLite syncs and deletes its write-ahead log whenever
+    the last connection closes. So one idle connection to each file stays open. With that log,
+    `synchronous = normal` cannot damage the file, though a power cut may lose the last events.
     """
-    import sqlalchemy
-    from dagster._core.storage.event_log.sqlite import sqlite_event_log
+    idle: dict[str, sqlite3.Connection] = {}
 
-    engines: dict[str, sqlalchemy.Engine] = {}
+    def on_connect(connection: object, _record: object) -> None:
+        if isinstance(connection, sqlite3.Connection):
+            connection.execute("pragma synchronous = normal")
+            path = connection.execute("pragma database_list").fetchall()[0][2]
+            if path not in idle and connection.execute("pragma journal_mode").fetchall() == [
+                ("wal",)
+            ]:
+                idle[path] = sqlite3.connect(path, check_same_thread=False)
+                idle[path].execute("pragma schema_version")
 
-    def engine_for(address: str, **options: Any) -> sqlalchemy.Engine:
-        if address not in engines:
-            engine = sqlalchemy.create_engine(address, **options | {"poolclass": None})
-            relax = "pragma synchronous = normal"  # safe with a write-ahead log
-            sqlalchemy.event.listen(engine, "connect", lambda database, _: database.execute(relax))
-            vars(engine)["dispose"] = lambda: None
-            engines[address] = engine
-        return engines[address]
-
-    module = vars(sqlite_event_log)
-    original, module["create_engine"] = module.get("create_engine"), engine_for
+    sqlalchemy.event.listen(sqlalchemy.pool.Pool, "connect", on_connect)
     try:
         yield
     finally:
-        module["create_engine"] = original
-        for engine in engines.values():
-            engine.pool.dispose()
+        sqlalchemy.event.remove(sqlalchemy.pool.Pool, "connect", on_connect)
+        for connection in idle.values():
+            connection.close()

@@ -1,16 +1,70 @@
 """What each asset's page in Dagster shows."""
 
 import re
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 import dagster as dg
-import numpy as np
+from duckdb import DuckDBPyConnection
 
-from headtohead.warehouse.events import Built, Column, Finished, Fitted
+from headtohead.text_tables import aligned
+from headtohead.warehouse.glossary import meaning
+from headtohead.warehouse.summaries import count_rows, first_rows, latest_fit
+
+if TYPE_CHECKING:
+    from headtohead.report.site import SiteSummary
 
 Metadata = dict[str, Any]
+
+
+def description(text: str, sql: str | None) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", sql or ""))])
+    return f"{text}\n\n{fence}sql\n{sql.rstrip()}\n{fence}" if sql else text
+
+
+def first_few(problems: list[str], most: int) -> list[str]:
+    more = len(problems) - most
+    return problems[:most] + [f"And {more:,} more like these."] * (more > 0)
+
+
+def table_metadata(connection: DuckDBPyConnection, table: str) -> Metadata:
+    columns, preview = first_rows(connection, table)
+    schema = [dg.TableColumn(name, kind, meaning(table, name)) for name, kind in columns.items()]
+    return {
+        "dagster/column_schema": dg.TableSchema(schema),
+        "dagster/row_count": count_rows(connection, table),
+        "preview": _markdown_table(preview),
+    }
+
+
+def fit_metadata(connection: DuckDBPyConnection, league: str) -> Metadata:
+    """The `home` model of the latest season. Dagster plots each number over time."""
+    from headtohead.report.charts import abilities_chart
+
+    if not (latest := latest_fit(connection)):
+        return {}
+    fit, top_teams = latest
+    chart = abilities_chart(top_teams, f"{league} {fit['season']}")
+    leaders = ", ".join(map(_as_text, top_teams["name"][:3]))
+    return {
+        "method": f"{fit['method']} ({fit['season']})",
+        "home effect": fit["home_effect"],
+        "ability spread": fit["spread"],
+        "top teams": dg.MetadataValue.md(f"{leaders}\n\n{chart.markdown}"),
+    }
+
+
+def report_metadata(site: "SiteSummary") -> Metadata:
+    columns = [
+        dg.TableColumn("written", "INTEGER", "Pages drawn by this run."),
+        dg.TableColumn("kept", "INTEGER", "Pages that had not changed."),
+    ]
+    return {
+        "dagster/column_schema": dg.TableSchema(columns),
+        "dagster/row_count": site.written + site.kept,
+        "preview": _markdown_table([("written", "kept"), (site.written, site.kept)]),
+        "path": dg.MetadataValue.path(site.index),
+    }
 
 
 def _as_text(value: object) -> str:
@@ -19,65 +73,7 @@ def _as_text(value: object) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(shown[:80].split()))
 
 
-def markdown_table(
-    columns: Iterable[str], rows: Iterable[Iterable[object]]
-) -> dg.MetadataValue[Any]:
-    heading = list(map(_as_text, columns))
-    lines = [heading, ["---"] * len(heading), *(map(_as_text, row) for row in rows)]
-    return dg.MetadataValue.md("\n".join(f"| {' | '.join(line)} |" for line in lines))
-
-
-def table_metadata(columns: Sequence[Column], rows: int, preview: Iterable[Any]) -> Metadata:
-    schema = [dg.TableColumn(name, kind, meaning) for name, kind, meaning in columns]
-    flat = [column.name for column in columns if column.is_flat]
-    return {
-        "dagster/column_schema": dg.TableSchema(schema),
-        "dagster/row_count": rows,
-        "preview": markdown_table(flat, preview),
-    }
-
-
-def built_metadata(built: Built) -> Metadata:
-    return table_metadata(built.columns, built.rows, (row.values() for row in built.preview))
-
-
-def fit_metadata(fitted: Fitted) -> Metadata:
-    """Dagster plots each number over the asset's materializations."""
-    from headtohead.report.charts import abilities_chart
-
-    metadata: Metadata = {}
-    for fit in fitted.highlights:
-        top_teams = {name: np.array(column, object) for name, column in fit.top_teams.items()}
-        chart = abilities_chart(top_teams, f"{fit.league} {fit.season}")
-        metadata |= {
-            f"{fit.league} method": f"{fit.method} ({fit.season})",
-            f"{fit.league} home effect": fit.home_effect,
-            f"{fit.league} ability spread": fit.ability_spread,
-            f"{fit.league} top teams": dg.MetadataValue.md(
-                ", ".join(map(_as_text, fit.top_teams["name"][:3])) + "\n\n" + chart.markdown
-            ),
-        }
-    return metadata
-
-
-def warehouse_metadata(outcome: Finished) -> Metadata:
-    rows = [
-        *((league, "refreshed", work) for league, work in outcome.refreshed.items()),
-        *((league, "unchanged", "") for league in outcome.unchanged),
-        *((league, "failed", cause) for league, cause in outcome.failed.items()),
-    ]
-    columns = [
-        Column("league", "VARCHAR", "Each league of this run."),
-        Column("status", "VARCHAR", "`refreshed`, `unchanged` or `failed`."),
-        Column("message", "VARCHAR", "What was redone, or why the league failed."),
-    ]
-    return table_metadata(columns, len(rows), rows) | {"replaced": outcome.published}
-
-
-def report_metadata(written: int, kept: int, folder: Path) -> Metadata:
-    columns = [
-        Column("written", "INTEGER", "Pages drawn by this run."),
-        Column("kept", "INTEGER", "Pages that had not changed."),
-    ]
-    shown = table_metadata(columns, written + kept, [(written, kept)])
-    return shown | {"path": dg.MetadataValue.path(folder / "index.html")}
+def _markdown_table(rows: Iterable[Iterable[object]]) -> dg.MetadataValue[Any]:
+    cells = [list(map(_as_text, row)) for row in rows]
+    lines = aligned(cells, [False] * len(cells[0]), gap=" | ", rule="-")
+    return dg.MetadataValue.md("\n".join(f"| {line} |" for line in lines))

@@ -25,7 +25,9 @@ ProjectPath = Annotated[Path, AfterValidator(_from_project_folder)]
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", defer_build=True, hide_input_in_errors=True
+    )
 
     @model_validator(mode="before")
     @classmethod

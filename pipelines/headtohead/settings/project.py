@@ -1,23 +1,52 @@
 """A project: a folder with a `headtohead.toml`, and a `warehouse/` for all that is written."""
 
+import hashlib
+import re
 import tomllib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from headtohead.errors import HeadToHeadError, InputError, suggestion
 from headtohead.settings.base import Settings
 from headtohead.settings.league import League
 
 SETTINGS_FILE = "headtohead.toml"
+PROJECT_VARIABLE = "HEADTOHEAD_PROJECT"
+LONGEST_NAME = 100
+_DEVICES = r"con|prn|aux|nul|(com|lpt)\d"  # no folder can be called so on Windows
+
+
+def slug(name: str) -> str:
+    """A form of any name that is safe as a path or a key, even where letter case is ignored."""
+    if re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) and not re.fullmatch(_DEVICES, name):
+        return name
+    plain = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")[:30]
+    return f"{plain or 'x'}_{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 
 
 class ProjectSettings(Settings):
     schedule: str | None = None
     timezone: str = "UTC"
     leagues: dict[str, League] = Field(default_factory=dict)
+
+    @field_validator("leagues")
+    @classmethod
+    def _names_are_usable(cls, leagues: dict[str, League]) -> dict[str, League]:
+        for league, settings in leagues.items():
+            for name in (league, *settings.models, *settings.brackets):
+                if not (name.strip() and name.isprintable() and len(name) <= LONGEST_NAME):
+                    raise ValueError(
+                        f"{name!r} cannot be a name. A league, model or bracket needs one of 1 to "
+                        f"{LONGEST_NAME} printable characters."
+                    )
+            if "..." in league or "|" in league:
+                raise ValueError(
+                    f'"{league}" holds "..." or "|", which a Dagster partition cannot.'
+                )
+        return leagues
 
 
 @dataclass(frozen=True)
@@ -54,9 +83,8 @@ class Project:
         hint = suggestion(typed, self.leagues) or f" It has: {', '.join(self.leagues) or 'none'}."
         raise HeadToHeadError(f'{SETTINGS_FILE} has no league "{typed}".{hint}')
 
-    def label(self, path: Path) -> str:
-        """Name a file so that the name still holds when the project moves."""
-        return (path.relative_to(self.folder) if self.folder in path.parents else path).as_posix()
+    def build_folder(self, league: str) -> Path:
+        return self.private / "leagues" / slug(league)
 
     @property
     def settings_file(self) -> Path:

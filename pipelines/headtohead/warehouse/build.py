@@ -1,111 +1,189 @@
-"""The private build: an in-memory database that holds the leagues being refreshed."""
+"""A league's build: a private DuckDB file in which each asset stores its tables and their version.
 
-import traceback
+An asset's recipe is a digest of our code, the settings and its inputs' versions. The asset is
+current while the recipe that it was made by is the one that it would be made by now.
+"""
+
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import NamedTuple
 
+import duckdb
 from duckdb import DuckDBPyConnection
+from filelock import FileLock
 
-from headtohead.errors import HeadToHeadError, plain_cause
-from headtohead.warehouse.database import insert_rows, literal
-from headtohead.warehouse.graph import STAGES
-from headtohead.warehouse.plan import LeaguePlan
-from headtohead.warehouse.plan_tables import TABLES, create_plan_tables
-from headtohead.warehouse.previous import Previous
-from headtohead.warehouse.steps import PUBLISHED_SCHEMAS, Asset, Check
+from headtohead.errors import HeadToHeadError
+from headtohead.warehouse.database import connect, insert_rows, literal, transaction
+from headtohead.warehouse.fingerprints import code_fingerprint, fingerprint
+from headtohead.warehouse.graph import INGEST, Graph
+from headtohead.warehouse.plan import LeaguePlan, model_files
+from headtohead.warehouse.plan_tables import attach_plan
+from headtohead.warehouse.steps import Asset, Check
 
-MOST_PROBLEMS = 5
+SET_UP = """
+    create schema if not exists audit;
+    create table if not exists audit.assets (
+        asset varchar, code varchar, recipe varchar, version varchar, work varchar, run_id varchar
+    );
+    create table if not exists audit.checks (name varchar, recipe varchar, problems varchar[]);
+"""
+
+
+class Made(NamedTuple):
+    code: str
+    recipe: str | None  # None after a failure
+    version: str
+    work: str | None  # what was redone, in a few words
+    run_id: str
 
 
 @contextmanager
-def failing_alone(league: str, failed: dict[str, str]) -> Iterator[None]:
-    """Record a fault against one league, so that the others can go on."""
-    try:
-        yield
-    except HeadToHeadError as error:
-        failed[league] = str(error)
-    except OSError as error:
-        failed[league] = plain_cause(error)
-    except Exception:
-        failed[league] = f"This is a fault in headtohead:\n{traceback.format_exc(limit=-3).strip()}"
+def open_build(plan: LeaguePlan, graph: Graph) -> Iterator["Build"]:
+    """Wait for any other run of the league to let go of its build, and open it."""
+    plan.folder.mkdir(parents=True, exist_ok=True)
+    path, spill = plan.folder / "build.duckdb", plan.folder / "spill"
+    with FileLock(plan.folder / "lock"):
+        shutil.rmtree(spill, ignore_errors=True)
+        with connect(spill) as connection:
+            try:
+                connection.execute(f"attach {literal(path)} as build")
+            except duckdb.Error as error:
+                if "lock" in str(error).split():
+                    raise
+                for damaged in plan.folder.glob("build.duckdb*"):
+                    damaged.unlink()
+                connection.execute(f"attach {literal(path)} as build")
+            connection.execute(f"use build; {SET_UP}")
+            attach_plan(connection, plan)
+            yield Build(connection, plan, graph)
 
 
 class Build:
-    def __init__(
-        self,
-        connection: DuckDBPyConnection,
-        previous: Previous,
-        plans: dict[str, LeaguePlan],
-        leagues: list[str],
-        failed: dict[str, str],
-    ) -> None:
+    def __init__(self, connection: DuckDBPyConnection, plan: LeaguePlan, graph: Graph) -> None:
         self.connection = connection
-        self.previous = previous
-        self.plans = plans  # a league leaves this when it fails
-        self.failed = failed
-        self._leagues = leagues
-        self._tables = [f"plan.{table}" for table in TABLES]
-        for schema in ("plan", *STAGES):
-            connection.execute(f"create schema {schema}")
-        create_plan_tables(connection)
+        self.plan = plan
+        self.graph = graph
+        rows = connection.execute("from audit.assets").fetchall()
+        self.made = {asset: Made(*record) for asset, *record in rows}
 
-    def make(self, asset: Asset) -> None:
-        if asset.is_view:
-            self.connection.execute(f"create view {asset.name} as {asset.sql}")
-            return
-        columns = ", ".join(f"{name} {kind}" for name, kind in asset.columns.items())
-        body = f"as {asset.sql}" if asset.sql else f"({columns})"
-        self.connection.execute(f"create table {asset.name} {body}")
-        self._tables.append(asset.name)
-        if asset.fill:
-            for name, plan in self.plans.items():
-                with failing_alone(name, self.failed):
-                    asset.fill(self.connection, plan)
-            self.drop_failed_leagues()
-        elif asset.is_published:
-            self._carry_over(asset)
+    @cached_property
+    def used(self) -> list[str]:
+        return [asset.name for asset in self.graph.used_by([self.plan.league])]
 
-    def run_check(self, check: Check) -> list[str]:
-        query = f"select league, list(problem) from ({check.sql}\n) group by league order by league"
-        found = self.connection.execute(query).fetchall()
-        reported = []
-        for league, problems in found:
-            more = len(problems) - MOST_PROBLEMS
-            shown = problems[:MOST_PROBLEMS] + [f"And {more:,} more like these."] * (more > 0)
-            reported += [f"{league}: {problem}" for problem in shown]
-            if check.blocking:
-                self.failed[league] = "\n".join([*filter(None, [self.failed.get(league)]), *shown])
-            else:
-                insert_rows(self.connection, "plan.warnings", [(league, p) for p in problems])
-        return reported
+    def make(self, asset: Asset) -> str | None:
+        """Bring an asset's tables up to date. Say what was redone, or None if nothing was."""
+        self._require_inputs(asset)
+        named = [] if asset.sql or asset.name in INGEST else self.plan.league.models.values()
+        try:
+            with transaction(self.connection), self.plan.checksums.unchanged(model_files(*named)):
+                last, recipe = self.made.get(asset.name), self._recipe(asset)
+                # Ingest always runs, because the files may have changed when nothing else has.
+                if last and last.recipe == recipe and not (self.plan.force or asset.name in INGEST):
+                    return None
+                work = self._make(asset, last)
+                made = self._record(asset, recipe, work)
+        except Exception:
+            self._mark_failed(asset)
+            raise
+        self.made[asset.name] = made
+        return work
 
-    def columns(self, table: str) -> list[tuple[str, str]]:
-        rows = self.connection.sql(f"from memory.{table}")
-        return list(zip(rows.columns, map(str, rows.types), strict=True))
+    def check(self, check: Check) -> list[str]:
+        for name in self.graph.makers_of(check.inputs):
+            self._require(name)
+        found = self.connection.execute(f"select problem from ({check.sql}\n)").fetchall()
+        problems = [problem for (problem,) in found]
+        with transaction(self.connection):
+            self.connection.execute(f"delete from audit.checks where name = '{check.name}'")
+            row = (check.name, self._check_recipe(check), problems[:1000])
+            insert_rows(self.connection, "audit.checks", [row])
+        return problems
 
-    def whole(self, table: str) -> str:
-        """A query for a table as it will be published: the other leagues stay as they were."""
-        fresh = f"select * from memory.{table}"
-        published = self.previous.select_like(table, [name for name, _ in self.columns(table)])
-        held = [league for league in self._leagues if league not in self.plans]
-        if not (published and held and table.partition(".")[0] in PUBLISHED_SCHEMAS):
-            return fresh
-        return f"{fresh} union all {published} where league in {literal(held)}"
+    def audit(self) -> list[str]:
+        """Refuse unless every table is current and checked. Give the checks' warnings."""
+        stale = [name for name in self.used if not self._is_current(self.graph.assets[name])]
+        if stale:
+            raise HeadToHeadError(
+                f"Nothing was published, because these are missing or out of date: "
+                f"{', '.join(stale)}. Materialize them, and all that follows them, first."
+            )
+        rows = self.connection.execute("from audit.checks").fetchall()
+        results = {(name, recipe): problems for name, recipe, problems in rows}
+        warnings = []
+        for check in (check for name in self.used for check in self.graph.checks[name]):
+            problems = results.get((check.name, self._check_recipe(check)))
+            if problems is None or (problems and check.blocking):
+                state = "failed" if problems else "has not run on these tables"
+                raise HeadToHeadError(
+                    f"Nothing was published, because the check {check.name} {state}."
+                )
+            warnings += problems
+        for name, asset in self.graph.assets.items():
+            if name not in self.used and asset.is_published:
+                self.make(asset)
+        return warnings
 
-    def _carry_over(self, asset: Asset) -> None:
-        """Add the published rows of the seasons that were not read, or the fits not made."""
-        if "staging.games" in asset.inputs:
-            kept = "plan.kept_seasons using (league, season)"
-        elif "fits.results" in asset.inputs:
-            kept = "plan.kept_fits using (league, season, model)"
+    def _require_inputs(self, asset: Asset) -> None:
+        for name in self.graph.makers_of(asset.inputs):
+            self._require(name)
+
+    def _require(self, name: str) -> None:
+        if name not in self.used:
+            self.make(self.graph.assets[name])  # it is empty, and has no step in this run
+        elif name not in self.made or self.made[name].recipe is None:
+            raise HeadToHeadError(f"{name} is missing, or it failed. Materialize it first.")
+
+    def _is_current(self, asset: Asset) -> bool:
+        return asset.name in self.made and self.made[asset.name].recipe == self._recipe(asset)
+
+    def _versions(self, tables: tuple[str, ...]) -> list[str | None]:
+        makers = (name for name in self.graph.makers_of(tables) if name in self.used)
+        return [self.made[name].version if name in self.made else None for name in makers]
+
+    def _recipe(self, asset: Asset) -> str:
+        plan = self.plan
+        if asset.name not in self.used:
+            return fingerprint(code_fingerprint(), "unused")
+        if asset.name in INGEST:
+            settings = fingerprint(plan.reading_settings, plan.origin)
         else:
-            return
-        columns = [name for name, _ in self.columns(asset.name)]
-        if published := self.previous.select_like(asset.name, columns):
-            self.connection.execute(f"insert into {asset.name} from ({published}) semi join {kept}")
+            settings = plan.reading_settings if asset.sql else plan.all_settings()
+        return fingerprint(code_fingerprint(), asset.name, settings, self._versions(asset.inputs))
 
-    def drop_failed_leagues(self) -> None:
-        for league in self.failed.keys() & self.plans.keys():
-            del self.plans[league]
-            for table in self._tables:
-                self.connection.execute(f"delete from {table} where league = ?", [league])
+    def _check_recipe(self, check: Check) -> str:
+        return fingerprint(code_fingerprint(), self._versions(check.inputs))
+
+    def _make(self, asset: Asset, last: Made | None) -> str:
+        execute = self.connection.execute
+        if asset.sql:
+            kind = "view" if asset.is_view else "table"
+            execute(f"create schema if not exists {asset.schema}")
+            execute(f"create or replace {kind} {asset.name} as {asset.sql}")
+            return ""
+        is_used = asset.name in self.used
+        reusable = last and last.code == code_fingerprint() and is_used and not self.plan.force
+        if not (asset.incremental and reusable):
+            for table, columns in {asset.name: asset.columns, **asset.side_tables}.items():
+                declared = ", ".join(f'"{name}" {kind}' for name, kind in columns.items())
+                execute(f"create schema if not exists {table.partition('.')[0]}")
+                execute(f"create or replace table {table} ({declared or 'league varchar'})")
+        return (asset.fill(self.connection, self.plan) or "") if asset.fill and is_used else ""
+
+    def _record(self, asset: Asset, recipe: str, work: str) -> Made:
+        version = recipe
+        if asset.name in INGEST:
+            listing = f"select fingerprint from {asset.schema}.found"
+            version = fingerprint(recipe, self.connection.execute(listing).fetchall())
+        made = Made(code_fingerprint(), recipe, version, work, self.plan.run_id)
+        self.connection.execute(f"delete from audit.assets where asset = '{asset.name}'")
+        insert_rows(self.connection, "audit.assets", [(asset.name, *made)])
+        return made
+
+    def _mark_failed(self, asset: Asset) -> None:
+        if last := self.made.get(asset.name):
+            self.made[asset.name] = last._replace(recipe=None)
+            update = f"update audit.assets set recipe = null where asset = '{asset.name}'"
+            with suppress(duckdb.Error):  # as on a full disk, where the first error says more
+                self.connection.execute(update)

@@ -1,6 +1,8 @@
 """Opening DuckDB, and the format of the published file."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +11,27 @@ from duckdb import DuckDBPyConnection
 
 from headtohead.errors import HeadToHeadError, WarehouseBusyError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+BUILD_MEMORY = "1GB"
 OFFLINE: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_extensions": False}
+
+
+def connect(spill: Path | None = None) -> DuckDBPyConnection:
+    """An empty database in memory. Given a folder, it spills there what passes a memory limit."""
+    limits = {"temp_directory": str(spill), "memory_limit": BUILD_MEMORY} if spill else {}
+    return duckdb.connect(config={**OFFLINE, **limits})
+
+
+@contextmanager
+def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
+    connection.begin()
+    try:
+        yield
+    except BaseException:
+        with suppress(duckdb.Error):  # DuckDB has already undone it after a fatal error
+            connection.rollback()
+        raise
+    connection.commit()
 
 
 def literal(value: object) -> str:
@@ -26,10 +47,19 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
+def quoted(table: str) -> str:
+    return ".".join(map(identifier, table.split(".", 1)))
+
+
 def fetch(connection: DuckDBPyConnection, query: str, **parameters: Any) -> list[dict[str, Any]]:
     result = connection.execute(query, parameters)
     columns = [column[0] for column in result.description]
     return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+
+
+def streamed(relation: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
+    while rows := relation.fetchmany(10_000):
+        yield from rows
 
 
 def insert_rows(connection: DuckDBPyConnection, table: str, rows: list[tuple[object, ...]]) -> None:
@@ -37,6 +67,12 @@ def insert_rows(connection: DuckDBPyConnection, table: str, rows: list[tuple[obj
     if rows:
         values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
         connection.execute(f"insert into {table} values {values}")
+
+
+def explain(error: duckdb.Error) -> str:
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return "There is not enough memory or disk for these games. Try fewer `seasons`."
+    return str(error)
 
 
 def explain_failure_to_open(path: Path, error: duckdb.Error) -> HeadToHeadError:

@@ -2,25 +2,22 @@
 
 import hashlib
 import json
+import os
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
+from headtohead.errors import InputError
 from headtohead.locations import PACKAGE, SQL_FOLDER
 
 CODE_THAT_MAKES_TABLES = (
-    "forecasts",
-    "leagues",
-    "modelling",
-    "ratings",
-    "reader",
-    "settings",
-    "sources",
-    "warehouse",
+    *("forecasts", "leagues", "modelling", "ratings", "reader", "settings", "sources", "warehouse"),
     SQL_FOLDER,
 )
 
@@ -54,7 +51,8 @@ def read_notes(path: Path) -> dict[str, Any]:
 
 
 def write_notes(path: Path, notes: dict[str, Any]) -> None:
-    draft = path.with_suffix(".draft")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(f".{os.getpid()}.draft")
     draft.write_text(json.dumps(notes))
     draft.replace(path)
 
@@ -67,11 +65,24 @@ class Checksums:
         self._known = {} if forget else read_notes(notes)
 
     def of(self, paths: list[Path]) -> dict[Path, str]:
+        before = dict(self._known)
         with ThreadPoolExecutor(max_workers=4) as pool:
-            return dict(zip(paths, pool.map(self._checksum, paths), strict=True))
+            found = dict(zip(paths, pool.map(self._checksum, paths), strict=True))
+        if self._known != before:
+            write_notes(self._notes, {k: v for k, v in self._known.items() if Path(k).exists()})
+        return found
 
-    def save(self) -> None:
-        write_notes(self._notes, {k: v for k, v in self._known.items() if Path(k).exists()})
+    @contextmanager
+    def unchanged(self, paths: list[Path]) -> Iterator[dict[Path, str]]:
+        """Give the checksums of files about to be read, and fail if one changes meanwhile."""
+        stamps = {path: stamp(path) for path in paths}
+        checksums = self.of(paths)
+        try:
+            yield checksums
+        finally:  # a file caught half-written may also have failed to parse
+            for path, checksum in self.of(paths).items():
+                if stamp(path) != stamps[path] or checksum != checksums[path]:
+                    raise InputError(path, None, "it changed while it was being read. Run again.")
 
     def _checksum(self, path: Path) -> str:
         now = stamp(path)

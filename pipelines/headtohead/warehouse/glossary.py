@@ -1,6 +1,7 @@
 """What each column means. A name means the same in every table, unless the table says otherwise."""
 
 import tomllib
+from fnmatch import fnmatchcase
 from functools import cache
 
 from headtohead.locations import SQL_FOLDER
@@ -13,4 +14,6 @@ def _entries() -> dict[str, str]:
 
 
 def meaning(table: str, column: str) -> str | None:
-    return _entries().get(f"{table}.{column}") or _entries().get(column)
+    entries = _entries()
+    by_pattern = (text for key, text in entries.items() if "*" in key and fnmatchcase(column, key))
+    return entries.get(f"{table}.{column}") or entries.get(column) or next(by_pattern, None)

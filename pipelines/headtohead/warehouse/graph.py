@@ -1,46 +1,50 @@
-"""Every asset and check, in an order that can be run. SQL files bring their own dependencies."""
+"""Every asset and check of a league's build, and what each one needs first."""
 
-import re
-from functools import cache
+from collections.abc import Collection, Iterable
 from graphlib import TopologicalSorter
-from pathlib import Path
 
 from headtohead.locations import SQL_FOLDER
-from headtohead.warehouse import fit_results, forecast_assets, loading
+from headtohead.settings.league import League
+from headtohead.warehouse.sql_files import SqlFile
+from headtohead.warehouse.staging import DOWNLOADS, STAGING
 from headtohead.warehouse.steps import Asset, Check
 
-STAGES = ("downloads", "raw", "staging", "core", "fits", "forecasts", "marts", "meta")
-
-# Models always name a table with its schema. Those of `plan` hold settings, and are no assets.
-_TABLE = re.compile(rf"\b(?:from|join)\s+((?:{'|'.join(STAGES)})\.\w+)")
+INGEST = (DOWNLOADS.name, STAGING.name)
 
 
-def _read(path: Path) -> tuple[str, str, tuple[str, ...]]:
-    """Return a file's SQL, its opening comment, and the assets that it reads."""
-    sql = path.read_text(encoding="utf-8")
-    comment = re.findall(r"--\s*(.*)", re.split(r"\n(?!--)", sql)[0])
-    tables = _TABLE.findall(re.sub(r"--.*", "", sql))
-    return sql, " ".join(comment), tuple(dict.fromkeys(tables))
+class Graph:
+    def __init__(self, in_python: Iterable[Asset]) -> None:
+        found = {asset.name: asset for asset in (DOWNLOADS, STAGING, *in_python)}
+        for path in sorted([*SQL_FOLDER.glob("core/*.sql"), *SQL_FOLDER.glob("marts/*.sql")]):
+            name, file = f"{path.parent.name}.{path.stem}", SqlFile.read(path)
+            found[name] = Asset(name, file.description, file.tables, file.sql)
+        self._makers = {t: a.name for a in found.values() for t in (a.name, *a.side_tables)}
+        needs = {name: self.makers_of(asset.inputs) for name, asset in found.items()}
+        self.assets = {name: found[name] for name in TopologicalSorter(needs).static_order()}
 
+        # A check belongs to the last of the assets that it reads.
+        self.checks: dict[str, list[Check]] = {name: [] for name in self.assets}
+        for path in sorted((SQL_FOLDER / "checks").rglob("*.sql")):
+            file, blocking = SqlFile.read(path), path.parent.name != "warnings"
+            last = max(self.makers_of(file.tables), key=list(self.assets).index)
+            self.checks[last].append(
+                Check(path.stem, file.description, file.tables, file.sql, blocking)
+            )
 
-@cache
-def assets() -> tuple[Asset, ...]:
-    in_python = (*loading.ASSETS, fit_results.ASSET, *forecast_assets.ASSETS)
-    found = {asset.name: asset for asset in in_python}
-    for path in (path for stage in STAGES for path in sorted(SQL_FOLDER.glob(f"{stage}/*.sql"))):
-        sql, description, inputs = _read(path)
-        name = f"{path.parent.name}.{path.stem}"
-        found[name] = Asset(name, description, inputs, sql)
-    order = TopologicalSorter({name: asset.inputs for name, asset in found.items()}).static_order()
-    return tuple(sorted((found[name] for name in order), key=lambda a: STAGES.index(a.schema)))
+    def makers_of(self, tables: Iterable[str]) -> list[str]:
+        """The assets that make these tables. Those of `plan` hold settings, and have none."""
+        return list(dict.fromkeys(self._makers[name] for name in tables if name in self._makers))
 
+    def upstream(self, asset: Asset) -> list[str]:
+        """The other assets that this one reads, or that its checks read."""
+        checked = (table for check in self.checks[asset.name] for table in check.inputs)
+        return [name for name in self.makers_of([*asset.inputs, *checked]) if name != asset.name]
 
-@cache
-def checks() -> tuple[Check, ...]:
-    order = [asset.name for asset in assets()]
-    found = []
-    for path in sorted((SQL_FOLDER / "checks").rglob("*.sql")):
-        sql, description, inputs = _read(path)
-        blocking = path.parent.name != "warnings"
-        found.append(Check(path.stem, description, max(inputs, key=order.index), sql, blocking))
-    return tuple(found)
+    def used_by(self, leagues: Collection[League]) -> list[Asset]:
+        """In order, the assets that hold anything for some of these leagues."""
+        used: dict[str, Asset] = {}
+        for name, asset in self.assets.items():
+            fed = asset.sql is None or used.keys() & self.makers_of(asset.inputs)
+            if fed and any(map(asset.used_by, leagues)):
+                used[name] = asset
+        return list(used.values())

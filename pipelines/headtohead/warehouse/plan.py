@@ -1,38 +1,27 @@
-"""What a refresh of one league has to work with, and how much of it can be skipped."""
+"""What one run knows of one league: its settings, its files, and what the run was asked to do."""
 
-from __future__ import annotations
-
-from contextlib import closing
+import uuid
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from headtohead.settings.addresses import safe_url
 from headtohead.settings.league import League
 from headtohead.settings.model import ModelOptions
 from headtohead.settings.project import Project
-from headtohead.sources.base import Source, SourceFile
+from headtohead.settings.source import SourceSettings
+from headtohead.sources.base import Source
 from headtohead.sources.registry import SOURCES
-from headtohead.warehouse.fingerprints import code_fingerprint, fingerprint
+from headtohead.warehouse.fingerprints import Checksums, code_fingerprint, fingerprint
 
-if TYPE_CHECKING:
-    from headtohead.ratings.dynamic import Form
-
-READING_SETTINGS = {"source", "venues", "aliases", "colors", "sites", "columns"}
+# These say where the files are. What is in the files has checksums of its own.
+LOCATION = {"path", "url", "in_season_url", "requests_per_second"}
 
 
-def find_files(project: Project, league: League) -> list[SourceFile]:
-    """List a league's local files, or download them."""
-    source = SOURCES[league.source]
-    if league.path or not source.download:
-        return source.find(league.path or project.folder, league)
-
-    from headtohead.sources.http import Publisher
-
-    mirror = f"-{fingerprint(league.url)[:8]}" if league.url else ""
-    cache = project.warehouse / "downloads" / f"{league.source}{mirror}"
-    with closing(Publisher(league.url or source.url, cache, league.requests_per_second)) as site:
-        return source.download(site, league)
+def utc_now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
 
 
 def model_files(*models: ModelOptions) -> list[Path]:
@@ -43,55 +32,65 @@ def model_files(*models: ModelOptions) -> list[Path]:
 class LeaguePlan:
     project: Project
     name: str
-    league: League
-    files: list[SourceFile]
-    checksums: dict[Path, str]  # of those files, and of its models' files
+    force: bool = False
+    accept_losses: bool = False
+    run_id: str = field(default_factory=lambda: str(uuid.uuid4()))
+    started_at: datetime = field(default_factory=utc_now)
+    # Says something at once, in Dagster's log and on a terminal; if `urgent`, also under cron.
+    tell: Callable[..., None] = lambda message, urgent=False: None
 
-    # Fingerprints of what is published; empty when everything is to be redone.
-    published_seasons: dict[int, str] = field(default_factory=dict)
-    published_fits: dict[tuple[int, str], str] = field(default_factory=dict)
-
-    # By model, for the forecasts to reuse; absent where the published fit was kept.
-    forms: dict[str, Form] = field(default_factory=dict)
+    @property
+    def league(self) -> League:
+        return self.project.leagues[self.name]
 
     @property
     def source(self) -> Source:
         return SOURCES[self.league.source]
 
-    @cached_property
-    def fingerprint(self) -> str:
-        files = [(self.project.label(path), checksum) for path, checksum in self.checksums.items()]
-        settings = self.league.model_dump(exclude={"path", "requests_per_second"})
-        return fingerprint(code_fingerprint(), settings, files)
+    @property
+    def folder(self) -> Path:
+        return self.project.build_folder(self.name)
 
     @cached_property
-    def season_fingerprints(self) -> dict[int, str]:
-        """One for each season that has files of its own."""
-        by_season: dict[int | None, list[tuple[str, str]]] = {}
-        for file in self.files:
-            entry = (self.project.label(file.path), self.checksums[file.path])
-            by_season.setdefault(file.season, []).append(entry)
-        settings = self.league.model_dump(include=READING_SETTINGS)
-        shared = fingerprint(code_fingerprint(), settings, by_season.get(None))
-        return {year: fingerprint(shared, own) for year, own in by_season.items() if year}
-
-    @cached_property
-    def kept_seasons(self) -> set[int]:
-        now = self.season_fingerprints
-        return {season for season in now if now[season] == self.published_seasons.get(season)}
+    def checksums(self) -> Checksums:
+        return Checksums(self.folder / "checksums.json", forget=self.force)
 
     @property
-    def seasons_read(self) -> list[int] | None:
-        """None stands for all that the files hold."""
-        if self.season_fingerprints:
-            return sorted(self.season_fingerprints.keys() - self.kept_seasons)
-        return list(self.league.seasons) if self.league.seasons else None
+    def origin(self) -> list[str]:
+        urls = self.league.urls
+        return [self.label(self.league.path)] if self.league.path else list(map(safe_url, urls))
 
-    @property
-    def files_to_read(self) -> list[SourceFile]:
-        return [file for file in self.files if file.season not in self.kept_seasons]
+    def label(self, path: Path) -> str:
+        """Name a file in the warehouse, which is shared, without saying where it is on disk."""
+        near = list(self.league.path.parents)[:3] if self.league.path else []
+        for base in (self.project.folder, *near):
+            if base in path.parents:
+                return path.relative_to(base).as_posix()
+        return path.name
+
+    def labelled_checksums(self, paths: list[Path]) -> list[tuple[str, str]]:
+        return [(self.label(path), digest) for path, digest in self.checksums.of(paths).items()]
+
+    @cached_property
+    def reading_settings(self) -> str:
+        """A digest of the settings that decide which games the files give, and with what."""
+        league, models = self.league, self.league.models.values()
+        return fingerprint(
+            league.model_dump(include=SourceSettings.model_fields.keys() - LOCATION),
+            league.covariates,
+            sorted({name for model in models for name in model.game_covariates}),
+            any(model.dynamic for model in models) or league.backtest is not None,
+        )
+
+    def all_settings(self) -> str:
+        """A digest of every setting, and of the files that the models name as they are now."""
+        files = self.labelled_checksums(model_files(*self.league.models.values()))
+        return fingerprint(self.league.model_dump(exclude={*LOCATION, "deps"}), files)
+
+    def league_fingerprint(self, found: str) -> str:
+        """While this holds, a run of the league would publish the same tables."""
+        return fingerprint(code_fingerprint(), self.all_settings(), found)
 
     def model_fingerprint(self, model: str) -> str:
         options = self.league.models[model]
-        files = [self.checksums[path] for path in model_files(options)]
-        return fingerprint(code_fingerprint(), options.model_dump(), files)
+        return fingerprint(options.model_dump(), self.labelled_checksums(model_files(options)))

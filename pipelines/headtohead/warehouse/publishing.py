@@ -1,111 +1,132 @@
-"""Writing the build's tables into the next warehouse."""
+"""Swapping a league's tables into the warehouse, and out again once it has left the settings."""
 
-from datetime import UTC, datetime
-from pathlib import Path
+import re
+import shutil
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 from duckdb import DuckDBPyConnection
 
+from headtohead.locations import SQL_FOLDER
 from headtohead.settings.project import Project
+from headtohead.warehouse import attempts
 from headtohead.warehouse.build import Build
-from headtohead.warehouse.database import FORMAT_VERSION, identifier, insert_rows, literal
-from headtohead.warehouse.events import Finished
-from headtohead.warehouse.glossary import meaning
-from headtohead.warehouse.graph import assets
-from headtohead.warehouse.previous import content_checksum
-from headtohead.warehouse.steps import PUBLISHED_SCHEMAS
-from headtohead.warehouse.swapping import next_warehouse
+from headtohead.warehouse.catalog import Catalog
+from headtohead.warehouse.database import connect, insert_rows, literal
+from headtohead.warehouse.plan import LeaguePlan, model_files, utc_now
+from headtohead.warehouse.sql_files import SqlFile
+from headtohead.warehouse.steps import Asset
+from headtohead.warehouse.swapping import hold_warehouse
+from headtohead.warehouse.writing import RUNS, write_tables
 
-BOOKKEEPING = {
-    "meta.runs": "One row per league that a published run refreshed, or failed to.",
-    "meta.tables": "One row per table that headtohead writes, with a checksum of its rows.",
-    "meta.format": "One row: the version of this file's layout.",
-}
+_ABSOLUTE_PATH = re.compile(r"(?<![\w.:/])(?:[A-Za-z]:)?(?:[/\\][^/\\:,\n\"]+)+[/\\]")
 
 
-def utc_now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None)
+@dataclass
+class Publication:
+    version: str
+    work: str | None = None  # what was redone; None where the warehouse was up to date
+    warnings: list[str] = field(default_factory=list)
 
 
-def publish(
-    project: Project, build: Build, outcome: Finished, run_id: str, started_at: datetime
-) -> None:
-    connection = build.connection
-    published = [asset for asset in assets() if asset.is_published]
-    tables = [asset.name for asset in published if not asset.is_view]
-    with next_warehouse(project) as draft:
-        _attach_draft(build, draft)
-        connection.execute("use draft; begin")
-        for schema in PUBLISHED_SCHEMAS:
-            connection.execute(f"create schema if not exists {schema}")
-        for asset in published:
-            kind, rows = (
-                ("view", asset.sql) if asset.is_view else ("table", build.whole(asset.name))
-            )
-            connection.execute(f"create or replace {kind} {asset.name} as {rows}")
-        if not build.previous.is_intact:
-            _forget_fingerprints(connection, list(build.plans))
-        _record_run(connection, outcome, run_id, started_at)
-        _record_format(connection, tables)
-        _comment(connection, {asset.name: asset.description for asset in published} | BOOKKEEPING)
-        # Detaching would hide a checkpoint that failed, as on a full disk.
-        connection.execute("commit; use memory; checkpoint draft; detach draft")
+def publish(build: Build, *, drop_removed: bool = False) -> Publication:
+    """Replace the league's rows in every table at once. Other leagues stay as they are."""
+    plan, connection = build.plan, build.connection
+    problems = build.audit()
+    credit, notices, found = connection.execute("from staging.found").fetchall()[0]
+    warnings = [without_paths(line) for line in (*notices, *problems)]
+    fingerprint = plan.league_fingerprint(found)
+    with hold_warehouse(plan.project, connection) as swap:
+        before = Catalog(connection, "published")
+        published = dict(before.rows("meta.leagues", "league", "fingerprint"))
+        is_intact = before.is_intact()
+        removed = _removable(plan, published) if drop_removed else []
+        if is_intact and published.get(plan.name) == fingerprint and not (plan.force or removed):
+            return Publication(fingerprint, None, warnings)
+        work, losses = _work_done(build), _losses(connection, before, plan)
+        assets = [asset for asset in build.graph.assets.values() if asset.is_published]
+        assets += _make_records(build, (credit, "\n".join(warnings) or None, fingerprint))
+        with swap.draft():
+            draft = Catalog(connection, "draft")
+            written = write_tables(connection, draft, assets, [plan.name, *removed])
+            if not is_intact:  # someone edited our tables, so the others are published again too
+                others = f"league != {literal(plan.name)}"
+                connection.execute(f"update meta.leagues set fingerprint = null where {others}")
+            runs = [(plan.name, "refreshed", " ".join([f"{work}.", *losses]) if losses else work)]
+            runs += [(league, "dropped", "It has left the settings.") for league in removed]
+            _record_runs(connection, plan, runs)
+            draft.save(written)
+    for league in removed:
+        shutil.rmtree(plan.project.build_folder(league), ignore_errors=True)
+    dropped = [f'Dropped the league "{name}", which has left the settings.' for name in removed]
+    return Publication(fingerprint, work, [*warnings, *losses, *dropped])
 
 
-def _attach_draft(build: Build, draft: Path) -> None:
-    # Half the usual row group, so that two cores share the compressing of a century of games.
-    attach = f"attach {literal(draft)} as draft (row_group_size 61440"
-    if "meta.format" in build.previous.columns:
-        build.connection.execute(f"{attach})")
-        return
-    # No DuckDB 1.x client opens the default storage format, which a file made by a client has.
-    for copy in draft.parent.glob(f"{draft.name}*"):
-        copy.unlink()
-    build.connection.execute(f"{attach}, storage_version 'v1.0.0')")
-    if build.previous.exists:
-        build.connection.execute("copy from database previous to draft")
+def record_failures(project: Project, failures: Iterable[tuple[LeaguePlan, str]]) -> None:
+    with connect() as connection, hold_warehouse(project, connection) as swap, swap.draft():
+        for plan, cause in failures:
+            _record_runs(connection, plan, [(plan.name, "failed", without_paths(cause))])
+        Catalog(connection, "draft").save({RUNS.name: list(RUNS.columns)})
 
 
-def _forget_fingerprints(connection: DuckDBPyConnection, refreshed: list[str]) -> None:
-    """Someone edited our tables, so the leagues that were not redone now will be next time."""
-    for table in ("meta.leagues", "meta.seasons", "meta.fits"):
-        update = f"update {table} set fingerprint = null where not list_contains(?, league)"
-        connection.execute(update, [refreshed])
+def without_paths(message: str) -> str:
+    """The warehouse is shared, so it names files without the folders that they lie in."""
+    return _ABSOLUTE_PATH.sub("", message)
 
 
-def _record_run(
-    connection: DuckDBPyConnection, outcome: Finished, run_id: str, started_at: datetime
-) -> None:
-    connection.execute("""
-        create table if not exists meta.runs (
-            run_id varchar, league varchar, started_at timestamp, finished_at timestamp,
-            status varchar, message varchar
-        )
-    """)
-    rows: list[tuple[object, ...]] = [
-        (run_id, league, started_at, utc_now(), status, message)
-        for status, leagues in (("refreshed", outcome.refreshed), ("failed", outcome.failed))
-        for league, message in leagues.items()
+def _removable(plan: LeaguePlan, published: Mapping[str, object]) -> list[str]:
+    """A league that seems to have left may have been renamed by mistake, to one that fails."""
+    others = plan.project.leagues.keys() - {plan.name}
+    if all(name in published and attempts.ended_well(plan.project, name) for name in others):
+        return sorted(published.keys() - plan.project.leagues.keys())
+    return []
+
+
+def _work_done(build: Build) -> str:
+    played = build.connection.execute("select count(outcome) from core.games").fetchall()[0][0]
+    made = (build.made[name] for name in build.used)
+    redone = [each.work for each in made if each.work and each.run_id == build.plan.run_id]
+    return ", ".join([f"games played: {played:,}", *redone])
+
+
+def _losses(connection: DuckDBPyConnection, before: Catalog, plan: LeaguePlan) -> list[str]:
+    query = "select season, count(outcome) from core.games group by season"
+    now = dict(connection.execute(query).fetchall())
+    return [
+        f"The season {season} has {now[season]:,} results, down from {played:,}."
+        if season in now
+        else f"The season {season} is gone, with its {played:,} results."
+        for league, season, played in before.rows("meta.seasons", "league", "season", "played")
+        if league == plan.name and now.get(season, 0) < played and plan.league.wants(season)
     ]
-    columns = "run_id, league, started_at, finished_at, status, message"
-    insert_rows(connection, f"meta.runs ({columns})", rows)
 
 
-def _record_format(connection: DuckDBPyConnection, tables: list[str]) -> None:
-    checksums = ", ".join(f"('{table}', {content_checksum(table)})" for table in tables)
-    connection.execute(f"""
-        create or replace table meta.tables as from (values {checksums}) as _(table_name, checksum);
-        create or replace table meta.format as select {FORMAT_VERSION} as version
+def _make_records(build: Build, publication: tuple[object, ...]) -> list[Asset]:
+    """Make the league's rows of `meta`, which say where this publication came from."""
+    plan, connection = build.plan, build.connection
+    named = plan.checksums.of(model_files(*plan.league.models.values()))
+    connection.execute("""
+        create or replace table plan.publication (credit text, warnings text, fingerprint text);
+        create or replace table plan.model_files (source_file text, bytes bigint, sha256 text);
+        create schema if not exists meta
     """)
+    insert_rows(connection, "plan.publication", [publication])
+    insert_rows(
+        connection, "plan.model_files", [(plan.label(p), p.stat().st_size, named[p]) for p in named]
+    )
+    records = []
+    for path in sorted(SQL_FOLDER.glob("meta/*.sql")):
+        file = SqlFile.read(path)
+        connection.execute(f"create or replace table meta.{path.stem} as {file.sql}")
+        records.append(Asset(f"meta.{path.stem}", file.description))
+    return records
 
 
-def _comment(connection: DuckDBPyConnection, descriptions: dict[str, str]) -> None:
-    views = {asset.name for asset in assets() if asset.is_view}
-    statements = []
-    for table, description in descriptions.items():
-        kind = "view" if table in views else "table"
-        statements.append(f"comment on {kind} {table} is {literal(description)}")
-        statements += (
-            f"comment on column {table}.{identifier(column)} is {literal(meaning(table, column))}"
-            for column in connection.sql(f"from {table}").columns
-        )
-    connection.execute(";".join(statements))
+def _record_runs(
+    connection: DuckDBPyConnection, plan: LeaguePlan, runs: list[tuple[str, str, str]]
+) -> None:
+    rows: list[tuple[object, ...]] = [
+        (plan.run_id, league, plan.started_at, utc_now(), status, message)
+        for league, status, message in runs
+    ]
+    insert_rows(connection, f"{RUNS.name} ({', '.join(RUNS.columns)})", rows)

@@ -1,0 +1,129 @@
+"""The forecasts as assets. Each table exists always, and is empty where nothing is asked for."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from headtohead.errors import HeadToHeadError
+from headtohead.modelling.backtests import scored_games
+from headtohead.modelling.fit_tables import KEY
+from headtohead.modelling.forecaster import Forecaster
+from headtohead.modelling.storing import insert
+from headtohead.ratings.data.comparisons import Table
+from headtohead.settings.forecasts import BracketSettings, SeriesSettings
+from headtohead.settings.league import League
+from headtohead.warehouse.plan import LeaguePlan
+from headtohead.warehouse.steps import Asset
+
+Batch = tuple[dict[str, Any], Table]  # the columns that its rows share, and the rest
+
+
+def forecast_asset(
+    name: str,
+    description: str,
+    columns: str,
+    batches: Callable[[DuckDBPyConnection, LeaguePlan], Iterator[Batch]],
+    used_by: Callable[[League], object] = lambda league: True,
+) -> Asset:
+    def fill(connection: DuckDBPyConnection, plan: LeaguePlan) -> None:
+        if connection.execute("select count(outcome) from core.games").fetchall()[0][0]:
+            for shared, rows in batches(connection, plan):
+                insert(connection, name, {"league": plan.name, **shared}, rows)
+
+    return Asset(
+        name,
+        description,
+        inputs=("core.games", "core.teams", "fits.results"),
+        columns=KEY | dict(column.split() for column in columns.split(",")),
+        fill=fill,
+        used_by=used_by,
+    )
+
+
+def _predictions(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[Batch]:
+    # A game that an earlier season left unplayed is not to come.
+    query = """
+        select distinct season from core.games
+        where league = $1 and outcome is null
+            and season >= (select max(season) from core.games where league = $1 and outcome notnull)
+        order by season
+    """
+    for (season,) in connection.execute(query, [plan.name]).fetchall():
+        request = SeriesSettings(season=season)
+        forecaster = Forecaster.of(connection, plan.name, plan.league, request, {})
+        if forecaster.latest_with_results is not None:
+            yield _about(forecaster), forecaster.predictions()
+
+
+def _brackets(
+    make: Callable[[Forecaster, BracketSettings], Table],
+    connection: DuckDBPyConnection,
+    plan: LeaguePlan,
+) -> Iterator[Batch]:
+    for name, rules in plan.league.brackets.items():
+        try:
+            forecaster = Forecaster.of(connection, plan.name, plan.league, rules, {})
+            yield {**_about(forecaster), "bracket": name}, make(forecaster, rules)
+        except HeadToHeadError as error:
+            raise HeadToHeadError(f"The bracket {name}: {error}") from None
+
+
+def _season_odds(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[Batch]:
+    if request := plan.league.simulate:
+        forecaster = Forecaster.of(connection, plan.name, plan.league, request, {})
+        yield _about(forecaster), forecaster.season_odds(request)
+
+
+def _scored_games(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[Batch]:
+    if request := plan.league.backtest:
+        for rows in scored_games(connection, plan.name, plan.league, request):
+            yield {}, rows
+
+
+def _about(forecaster: Forecaster) -> dict[str, Any]:
+    return {"season": forecaster.season, "model": forecaster.model}
+
+
+PREDICTIONS = forecast_asset(
+    "marts.predictions",
+    "One row per game still to come, with each side's chance.",
+    """game_id varchar, date date, home varchar, away varchar, neutral boolean,
+    p_home double, p_tie double, p_away double""",
+    _predictions,
+)
+BRACKET_ODDS = forecast_asset(
+    "marts.bracket_odds",
+    "One row per team and round of a declared bracket, with its chance of getting there.",
+    """bracket varchar, seed integer, team varchar, name varchar,
+    round_number integer, round varchar, chance double""",
+    partial(_brackets, Forecaster.bracket_odds),
+    lambda league: league.brackets,
+)
+BRACKET_DRAWS = forecast_asset(
+    "marts.bracket_draws",
+    "One row per game of each simulated tournament of a declared bracket.",
+    """bracket varchar, draw integer, round_number integer, round varchar, slot integer,
+    game integer, higher_seed varchar, lower_seed varchar, host varchar,
+    winner varchar, loser varchar, series_winner varchar""",
+    partial(_brackets, Forecaster.bracket_draws),
+    lambda league: league.brackets,
+)
+SEASON_ODDS = forecast_asset(
+    "marts.season_odds",
+    "One row per team, from simulations of the regular season's remaining games.",
+    """team varchar, name varchar, wins integer, losses integer, ties integer, remaining integer,
+    expected_wins double, wins_low integer, wins_high integer,
+    p_first double, expected_place double, place_chances double[]""",
+    _season_odds,
+    lambda league: league.simulate,
+)
+SCORED_GAMES = forecast_asset(
+    "forecasts.scored_games",
+    "One row per decided game and model or baseline, forecast from the days before it.",
+    "baseline boolean, chance double, won boolean",
+    _scored_games,
+    lambda league: league.backtest,
+)
+ASSETS = (PREDICTIONS, BRACKET_ODDS, BRACKET_DRAWS, SEASON_ODDS, SCORED_GAMES)

@@ -1,0 +1,106 @@
+"""The resource through which every step reaches the project and its league's build."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from threading import Event
+
+import dagster as dg
+import duckdb
+
+from headtohead.errors import HeadToHeadError, WarehouseBusyError, is_interrupt, plain_cause
+from headtohead.modelling.assets import graph
+from headtohead.orchestration import history
+from headtohead.orchestration.instance import fewer_disk_syncs
+from headtohead.settings.project import Project
+from headtohead.warehouse import attempts
+from headtohead.warehouse.build import Build, open_build
+from headtohead.warehouse.database import explain
+from headtohead.warehouse.plan import LeaguePlan
+
+Context = dg.AssetExecutionContext | dg.AssetCheckExecutionContext
+
+TERMINAL_TAG = "headtohead/terminal"
+STOP_ASKED = Event()  # set by Ctrl-C in a terminal while Dagster is between two steps
+
+
+OPTIONS = {
+    "force": "Redo even what has not changed.",
+    "accept_losses": "Take a download that has lost many games.",
+    "drop_removed": "If all leagues are well, drop those that have left the settings.",
+}
+
+
+def project_resource(folder: Path) -> dg.ResourceDefinition:
+    schema = {name: dg.Field(bool, False, description=text) for name, text in OPTIONS.items()}
+
+    @dg.resource(schema, description="A headtohead project, and its leagues' builds.")
+    def resource(context: dg.InitResourceContext) -> Iterator[OpenProject]:
+        assert context.run
+        assert context.instance
+        project = Project(folder)  # with the settings as they are now
+        with history.sign_of_life(project, context.run.run_id), ExitStack() as held:
+            held.enter_context(fewer_disk_syncs())
+            history.close_killed_runs(project, context.instance)
+            history.forget_old_runs(project, context.instance)
+            yield OpenProject(project, held, **context.resource_config)
+
+    return resource
+
+
+@dataclass
+class OpenProject:
+    """A league's build stays open, and locked, from its first step until the process is done."""
+
+    project: Project
+    held: ExitStack
+    force: bool
+    accept_losses: bool
+    drop_removed: bool
+    builds: dict[str, Build] = field(default_factory=dict)
+
+    def build(self, context: dg.AssetExecutionContext, league: str) -> Build:
+        if league not in self.builds:
+            name, run_id = self.project.league_name(league), context.run.run_id
+            plan = LeaguePlan(self.project, name, self.force, self.accept_losses, run_id)
+            self.builds[league] = self.held.enter_context(open_build(plan, graph()))
+            attempts.note(self.project, league, well=False)
+        self.builds[league].plan.tell = partial(_tell, context)
+        return self.builds[league]
+
+    @contextmanager
+    def step(self, context: Context) -> Iterator[None]:
+        """Turn what goes wrong in a step into a failure, or a cancellation, that says why."""
+        instance, run_id = context.instance, context.run.run_id
+        run = instance.get_run_by_id(run_id)
+        assert run
+        try:
+            # The UI cannot signal a run in a terminal, and only marks it.
+            if STOP_ASKED.is_set() or run.status == dg.DagsterRunStatus.CANCELING:
+                raise KeyboardInterrupt
+            yield
+            return
+        except BaseException as error:
+            if is_interrupt(error, dg.DagsterExecutionInterruptedError):
+                if STOP_ASKED.is_set() or TERMINAL_TAG in run.tags:
+                    instance.report_run_canceling(run, "It was stopped.")
+                raise dg.DagsterExecutionInterruptedError from None
+            if not isinstance(error, HeadToHeadError | OSError | duckdb.Error):
+                raise
+            fault = error
+        if isinstance(fault, WarehouseBusyError) and history.LEAGUE_TAG in run.tags:
+            attempts.ask_for_retry(self.project, run.tags[history.LEAGUE_TAG], run_id)
+        cause = explain(fault) if isinstance(fault, duckdb.Error) else fault
+        message = plain_cause(cause) if isinstance(cause, OSError) else str(cause)
+        code = {"exit_code": getattr(fault, "exit_code", 1)}
+        raise dg.Failure(message, code, allow_retries=False)
+
+
+def _tell(context: dg.AssetExecutionContext, message: str, *, urgent: bool = False) -> None:
+    level = logging.WARNING if urgent else logging.INFO
+    context.log.log(level, message)
+    if TERMINAL_TAG in context.run.tags:
+        logging.getLogger("headtohead").log(level, message)

@@ -1,0 +1,41 @@
+"""A SQL file is one `select`. Its opening comment describes it, and its tables are its inputs."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import duckdb
+
+from headtohead.warehouse.database import literal
+
+
+@dataclass(frozen=True)
+class SqlFile:
+    sql: str
+    description: str
+    tables: tuple[str, ...]  # as schema.table; none if the SQL does not parse
+
+    @classmethod
+    def read(cls, path: Path) -> "SqlFile":
+        sql = path.read_text(encoding="utf-8-sig", errors="replace")
+        comment = re.findall(r"--\s*(.*)", re.split(r"\n(?!--)", f"\n{sql}")[0])
+        parsed = _parser().execute(f"select json_serialize_sql({literal(sql)})").fetchall()[0][0]
+        return cls(sql, " ".join(comment), tuple(dict.fromkeys(_tables_in(json.loads(parsed)))))
+
+
+@cache
+def _parser() -> duckdb.DuckDBPyConnection:
+    return duckdb.connect(config={"threads": 1})
+
+
+def _tables_in(node: object) -> Iterator[str]:
+    if isinstance(node, dict):
+        if node.get("type") == "BASE_TABLE":
+            yield f"{node['schema_name'] or 'main'}.{node['table_name']}".lower()
+        node = list(node.values())
+    for child in node if isinstance(node, list) else ():
+        if isinstance(child, dict | list):
+            yield from _tables_in(child)
