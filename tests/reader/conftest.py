@@ -2,15 +2,15 @@ import io
 
 import pytest
 
-from headtohead.reader.games import read_games
-from headtohead.reader.options import ReadOptions
+from headtohead.reader.reading import read_games
+from headtohead.settings.reading import ReadSettings
 
 
-def _games(content, keep=(), **options):
+def _games(content, **options):
     if isinstance(content, str):
         content = content.replace(" / ", "\n").encode()
     source = io.BytesIO(content) if isinstance(content, bytes) else content
-    return read_games(source, ReadOptions(**options), keep)
+    return read_games(source, ReadSettings.parse(options))[0]
 
 
 @pytest.fixture(scope="session")
@@ -27,7 +27,7 @@ def told():
         read = _games(content, **options)
         sides, tally, story = read.sides, read.tally, []
         for row in range(len(read.rows)):
-            first = "@" * bool(read.at_home[row]) + sides.teams[sides.first[row]]
+            first = "@" * bool(read.hosts[row]) + sides.teams[sides.first[row]]
             counts = (tally.first_wins[row], tally.second_wins[row], tally.ties[row])
             signs = "".join(sign * int(count) for sign, count in zip("><=", counts, strict=True))
             story.append(f"{first}{signs or '?'}{sides.teams[sides.second[row]]}")

@@ -133,11 +133,5 @@ def test_mistaken_columns_are_explained(games, columns, message):
 def test_a_game_in_both_teams_logs_counts_once(games, told):
     log = "date,team,opponent,site,result / 2024-01-01,P,Q,H,W / 2024-01-01,Q,P,A,L"
     assert told(log) == "@P>Q"
-    assert games(log).set_aside["lists a game again, from the other side"].tolist() == [3]
+    assert games(log).account.set_aside["lists a game again, from the other side"].tolist() == [3]
     assert told(log.replace("01,Q", "02,Q")) == "@P>Q @P>Q"
-
-
-def test_a_signed_covariate_turns_with_the_sides(games):
-    read = games("winner,loser,location,rest / P,Q,H,2 / P,Q,A,3", keep=["rest"])
-    assert read.covariate("rest", signed=True).tolist() == [2, -3]
-    assert read.covariate("rest", signed=False).tolist() == [2, 3]

@@ -156,7 +156,7 @@ def test_faults_name_their_line(games, content, message):
 
 def test_rows_that_are_no_games_have_reasons(games):
     read = games("home,away,result / P,Q,H / Week 2 / home,away,result / P,P,H / P,TBD, / ,,")
-    assert {reason: lines.tolist() for reason, lines in read.set_aside.items()} == {
+    assert {reason: lines.tolist() for reason, lines in read.account.set_aside.items()} == {
         "does not name two sides": [3],
         "repeats the header": [4],
         "has the same team on both sides": [5],
@@ -175,7 +175,7 @@ def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(games):
     book, saved = openpyxl.Workbook(), io.BytesIO()
     book.active["A1"] = book.active["XFD1048576"] = "x"
     book.save(saved)
-    with pytest.raises(InputError, match="more cells in a sheet"):
+    with pytest.raises(InputError, match="column XFD and row 1,048,576, but fills only 2"):
         games(saved.getvalue())
 
 

@@ -10,11 +10,9 @@ from headtohead.errors import HeadToHeadError, suggestion
 from headtohead.ratings.methods import fit_model
 from headtohead.reader import read_neighbours, read_team_data
 from headtohead.reader.formats.opening import Source
-from headtohead.reader.options import ReadOptions
 from headtohead.reader.selection import select_games
 from headtohead.reader.tables import as_spelled_in
 from headtohead.reader.values.cells import text
-from headtohead.reader.values.numbers import season_of
 from headtohead.settings.model import ModelOptions
 from headtohead.settings.reading import ReadSettings
 
@@ -30,9 +28,7 @@ def fit(results: Source, *, season: int | str | None = None, **options: Any) -> 
     Anything that cannot be read or fitted raises `HeadToHeadError`, which says why.
     """
     reading, model = _settings(options)
-    reader = ReadOptions(**dict(reading))
-    year = None if season is None else _year(season)
-    selection = select_games(results, reader, model, year)
+    selection = select_games(results, reading, model, season)
     games = selection.comparisons
     if (adjacency := options.get("adjacency")) is not None:
         games = replace(games, neighbours=read_neighbours(adjacency, games.teams))
@@ -42,7 +38,9 @@ def fit(results: Source, *, season: int | str | None = None, **options: Any) -> 
     if model.reference is not None:
         reference = as_spelled_in(games.teams, [model.reference])[0]
         model = model.model_copy(update={"reference": reference})
-    return Result(fit_model(games, model, with_glm=False), games, selection.reading, year)
+    return Result(
+        fit_model(games, model, with_glm=False), games, selection.reading, selection.season
+    )
 
 
 def _signature() -> Signature:
@@ -78,10 +76,3 @@ def _settings(options: dict[str, Any]) -> tuple[ReadSettings, ModelOptions]:
         else:
             model[name] = text(value) if name == "reference" and value is not None else value
     return ReadSettings.parse(reading), ModelOptions.parse(model)
-
-
-def _year(season: int | str) -> int:
-    try:
-        return season_of(text(season))
-    except ValueError as error:
-        raise HeadToHeadError(f'"{season}" {error}') from None

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from headtohead.errors import HeadToHeadError, suggestion
+from headtohead.names import choose
 from headtohead.ratings.data.comparisons import Comparisons, Names, Table
 from headtohead.ratings.fit import Fit
 from headtohead.reader.values.cells import text
-from headtohead.reader.values.names import name_key
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -111,11 +111,10 @@ class Result:
 
     def position(self, team: Team) -> int:
         """Where a team stands in `fit.teams`."""
-        key = name_key(text(team))
-        if key not in self._positions:
-            hint = suggestion(key, self.fit.teams[:5000])
-            raise HeadToHeadError(f'There is no team "{team}" in this fit.{hint}')
-        return self._positions[key]
+        name = text(team)
+        if name not in self._positions:
+            name = choose("team", name, {each: each for each in self._positions})
+        return self._positions[name]
 
     @cached_property
     def rankings_table(self) -> Table:
@@ -168,7 +167,7 @@ class Result:
 
     @cached_property
     def _positions(self) -> dict[str, int]:
-        return {name_key(team): index for index, team in enumerate(self.fit.teams)}
+        return {team: index for index, team in enumerate(self.fit.teams)}
 
     def _names(self, teams: Names) -> Names:
         """A team's name is its id, unless the team data has a column of names."""

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from headtohead.errors import ModelError, suggestion
 from headtohead.ratings.data.comparisons import Comparisons, Floats, Names
-from headtohead.reader import read_neighbours, read_team_data
+from headtohead.ratings.data.subsets import select
+from headtohead.reader import host_first, read_neighbours, read_team_data
 from headtohead.settings.model import ModelOptions, columns_needed
 from headtohead.warehouse.database import literal
 
@@ -27,6 +28,8 @@ class Games:
     game_id: Names
     stage: Names
     market_home_win: Floats
+    market_tie: Floats
+    market_margin: Floats
 
 
 def read_games(
@@ -54,33 +57,29 @@ def read_games(
             coalesce(outcome = 'tie', false)::double as ties,
             -- A score that did not decide the game, as in a forfeit, says nothing of the sides.
             if(notes = 'forfeit' or outcome is null, null, home_score - away_score) as margin,
-            game_id, stage, market_home_win {picked}
+            game_id, stage, market_home_win, market_tie, market_margin {picked}
         from core.games
         where {_scope(league, options, seasons)} and ({unplayed} or outcome is not null)
         order by season, date, length(game_id), game_id
         """,
     )
     columns = {name: _typed(rows[f"detail_{n}"], name, options) for n, name in enumerate(details)}
-    swapped = _numpy(rows["swapped"])
-    for name in options.game_covariates:
-        if columns[name].dtype != object:  # it favours the side that the source lists first
-            columns[name] = np.where(swapped, -columns[name], columns[name])
-    for home, away in ((f"home_{role}", f"away_{role}") for role in options.players):
-        listed = np.array([columns[home], columns[away]])
-        columns[home], columns[away] = np.where(swapped, listed[::-1], listed)
+    query = "select count(overtime) from core.games where league = ?"
+    tells_overtime = connection.execute(query, [league]).fetchall()[0][0] > 0
     query = "select team, arg_max(franchise, season) from core.teams where league = ? group by team"
     comparisons = replace(
         _comparisons(rows, rows["sides"][0].as_py() if len(rows) else "venues", options),
-        columns=columns,
+        columns=host_first(columns, _numpy(rows["swapped"]), options),
         judge=_numpy(rows["judge"]) if rows["judge"].null_count < len(rows) else None,
         prompt=_numpy(rows["prompt"]) if rows["prompt"].null_count < len(rows) else None,
-        overtime=_numpy(rows["overtime"]),
+        overtime=_numpy(rows["overtime"]) if tells_overtime else None,
         date=_numpy(rows["date"]),
         known_on=_numpy(rows["known_on"]),
         margin=_numpy(rows["margin"]),
         franchises=dict(connection.execute(query, [league]).fetchall()),
     )
-    return Games(comparisons, *(_numpy(rows[c]) for c in ("game_id", "stage", "market_home_win")))
+    others = ("game_id", "stage", "market_home_win", "market_tie", "market_margin")
+    return Games(comparisons, *(_numpy(rows[name]) for name in others))
 
 
 def read_seasons(
@@ -88,9 +87,9 @@ def read_seasons(
 ) -> Iterator[tuple[int, Comparisons]]:
     """Each season by itself: its matchups, or its games where the model looks at single ones."""
     scope = _scope(league, options, seasons)
-    query = f"select min(sides), count(judge) from core.games where {scope}"
+    query = f"select min(sides), count(coalesce(judge, prompt)) from core.games where {scope}"
     sides, judged = connection.execute(query).fetchall()[0]
-    if judged or columns_needed(options) or options.margins:
+    if judged or columns_needed(options) or options.margins or options.overtime_win != 1:
         for season in seasons:
             yield season, read_games(connection, league, options, [season]).comparisons
         return
@@ -102,12 +101,7 @@ def read_seasons(
     """
     whole = _comparisons(_fetch(connection, query), sides, options)
     for season in seasons:
-        rows = np.flatnonzero(whole.season == season)
-        present, codes = np.unique([whole.first[rows], whole.second[rows]], return_inverse=True)
-        first, second = codes.reshape(2, -1)
-        per_row = ("first_wins", "second_wins", "ties", "at_home", "season")
-        own = {name: getattr(whole, name)[rows] for name in per_row}
-        yield season, replace(whole, teams=whole.teams[present], first=first, second=second, **own)
+        yield season, select(whole, np.flatnonzero(whole.season == season))
 
 
 def _scope(league: str, options: ModelOptions, seasons: Sequence[int] | None) -> str:
@@ -144,7 +138,8 @@ def _comparisons(rows: pa.Table, sides: Any, options: ModelOptions) -> Compariso
 
 
 def _typed(column: pa.ChunkedArray, name: str, options: ModelOptions) -> NDArray[Any]:
-    if name in options.game_covariates + options.judge_covariates:
+    signals = (f"{side}_{signal}" for signal in options.signals for side in ("home", "away"))
+    if name in (*options.game_covariates, *options.judge_covariates, *signals):
         try:
             return _numpy(column.cast(pa.float64()))
         except pa.ArrowInvalid:

@@ -10,7 +10,7 @@ LIMITS = {
     "teams": 2_000_000,
     "characters in a name": 100_000,
     "games in one row": 10**12,
-    "counted games in a league": 20_000_000,
+    "counted games in a league": 2_000_000,
 }
 
 

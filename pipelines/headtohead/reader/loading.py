@@ -1,118 +1,144 @@
-"""A league's results file as a DuckDB table."""
+"""A league's results file as a table, with a row for each game and each row set aside."""
 
-from collections.abc import Mapping, Sequence
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from headtohead.reader.games import Games, read_games
-from headtohead.reader.limits import refuse_past_limit
-from headtohead.reader.options import ReadOptions
-from headtohead.reader.values.dates import AmbiguousDatesError, DateOrder
+from headtohead.names import name_key
+from headtohead.ratings.data.comparisons import Ints, Table
+from headtohead.reader.games import FileGames
+from headtohead.reader.limits import LIMITS
+from headtohead.reader.reading import read_games
+from headtohead.reader.selection import NO_STAGES
+from headtohead.reader.values.dates import AmbiguousDatesError
+from headtohead.reader.values.names import is_code
+from headtohead.reader.values.statuses import OVERTIMES
+from headtohead.settings.model import ModelOptions
+from headtohead.settings.reading import ReadSettings
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+    import pyarrow as pa
 
-_CREATE = """
-create or replace table {table} as
-select
-    source_line::integer as source_line,
-    date::date as date,
-    season::integer as season,
-    if(postseason, 'post', 'regular') as stage,
-    home::varchar as home,
-    away::varchar as away,
-    home_score::double as home_score,
-    away_score::double as away_score,
-    ['home', 'away', 'tie'][outcome + 1] as outcome,
-    neutral,
-    sides::varchar as sides,
-    judge::varchar as judge,
-    notes::varchar as notes,
-    map($names::varchar[], [{details}]::varchar[]) as details,
-    null::varchar as set_aside
-from _games
-"""
+_OUTCOMES = np.array(["home", "away", "tie", None], object)
 
 
 def load_games(
-    connection: "DuckDBPyConnection",
-    path: Path,
-    columns: Mapping[str, str],
-    keep: Sequence[str],
-    table: str,
-    *,
-    signed: Sequence[str] = (),
-    labels: Mapping[str, str] | None = None,
-    sheet: str | None = None,
-    date_order: DateOrder | None = None,
-    dates_matter: bool = True,
-) -> str:
-    """Create `table` with a row per game or set-aside row, and say how the file was read.
+    path: Path, settings: ReadSettings, models: Sequence[ModelOptions], dates_matter: bool = True
+) -> pa.Table:
+    """Read a file for all of a league's models. The table's metadata holds the `reading`.
 
-    `signed` names the kept columns that favour the first side. Unless `dates_matter`, dates that
-    read both day first and month first are left empty rather than asked about.
+    Unless `dates_matter`, dates that read both day first and month first are left empty.
     """
     import pyarrow as pa
 
-    keep = list(dict.fromkeys(keep))
-    games = read_games(path, ReadOptions(columns, labels or {}, sheet, date_order), keep)
+    games, asked = read_games(path, settings, models)
+    staged = (model for model in models if "stages" in model.model_fields_set)
+    if not {"stage", "round"} & games.roles.at.keys() and any(
+        len(set(model.stages)) == 1 for model in staged
+    ):
+        raise games.roles.sheet.error(NO_STAGES)
+    stages = games.in_stages()
+    columns = _columns(games, dates_matter) | {
+        "stage": np.array(["regular", "post"], object)[stages["post"].astype(int)]
+    }
+    columns["market_home_win"], columns["market_tie"] = asked.market(games)
     row, outcome = _one_row_per_game(games)
-    per_row = _columns(games, dates_matter)
-    per_row |= {f"kept{i}": games.covariate(name, name in signed) for i, name in enumerate(keep)}
-    arrays = {name: pa.array(values[row], from_pandas=True) for name, values in per_row.items()}
-    connection.register("_games", pa.table({**arrays, "outcome": outcome}))
-    try:
-        details = ", ".join(f"kept{index}::varchar" for index in range(len(keep)))
-        connection.execute(_CREATE.format(table=table, details=details), {"names": keep})
-    finally:
-        connection.unregister("_games")
-    uncounted = games.rows.lines[np.bincount(row, minlength=len(games.rows)) == 0]
-    for reason, lines in {**games.set_aside, "counts no games": uncounted}.items():
-        connection.execute(
-            f"insert into {table} (source_line, set_aside) select unnest(?::integer[]), ?",
-            [lines.tolist(), reason],
+    kept = ~stages["exhibition"][row]
+    row, outcome = row[kept], outcome[kept]
+    table = pa.table({name: pa.array(values, from_pandas=True) for name, values in columns.items()})
+    table = table.append_column("details", _as_map(asked.read(games), len(table))).take(row)
+    table = table.append_column("outcome", pa.array(_OUTCOMES, pa.string()).take(outcome))
+
+    account, lines = games.account, games.rows.lines
+    account.leave_out("is an exhibition", lines[stages["exhibition"]])
+    uncounted = np.bincount(row, minlength=len(lines)) == 0
+    account.leave_out("counts no games", lines[uncounted & ~stages["exhibition"]])
+    set_aside = [
+        pa.table(
+            {"source_line": lines.astype(np.int32), "set_aside": pa.repeat(reason, len(lines))}
         )
-    return games.reading
+        for reason, lines in account.set_aside.items()
+    ]
+    table = pa.concat_tables([table, *set_aside], promote_options="default")
+    return table.replace_schema_metadata({"reading": str(account)})
 
 
-def _one_row_per_game(games: Games) -> tuple[Any, Any]:
-    """Repeat each row by its counts. Outcomes are 0, 1 and 2, or 3 for a game to come."""
-    tally = games.tally
+def _one_row_per_game(games: FileGames) -> tuple[Ints, Ints]:
+    """Repeat each row by its counts. Return the rows, and positions in _OUTCOMES."""
+    tally, rows = games.tally, games.rows
     counts = np.column_stack([tally.first_wins, tally.second_wins, tally.ties]).astype(float)
-    games.rows.refuse(
+    if tally.in_shares:
+        lead = counts[:, 0] - counts[:, 1]
+        counts = np.column_stack([lead > 0, lead < 0, (lead == 0) & tally.played]).astype(float)
+    rows.refuse(
         (counts % 1).any(axis=1), lambda _: "a league counts whole games: list ties as ties."
     )
-    if counts.max() > 1:
-        refuse_past_limit(games.rows.source, counts.sum(), "counted games in a league")
+    if counts.sum() - len(rows) > (limit := LIMITS["counted games in a league"]):
+        raise games.roles.sheet.error(
+            f"counts {counts.sum():,.0f} games, and a league, which stores a row for each, takes "
+            f"{limit:,}. `headtohead rank` fits any counts."
+        )
     # A count of nothing is no fixture.
-    to_come = ~counts.any(axis=1) & ("count" not in games.rows and "wins2" not in games.rows)
+    to_come = ~counts.any(axis=1) & ("count" not in rows and "wins2" not in rows)
     repeats = np.column_stack([counts, to_come]).astype(np.int64).ravel()
-    return np.divmod(np.repeat(np.arange(len(repeats)), repeats), 4)
+    row, outcome = np.divmod(np.repeat(np.arange(len(repeats)), repeats), 4)
+    return row, outcome
 
 
-def _columns(games: Games, dates_matter: bool) -> dict[str, Any]:
-    rows, sides = games.rows, games.sides
+def _columns(games: FileGames, dates_matter: bool) -> Table:
+    rows, sides, tally = games.rows, games.sides, games.tally
     try:
         dates = games.dates()
     except AmbiguousDatesError:
         if dates_matter:
             raise
         dates = None
-    nothing, judges = np.full(len(rows), None), games.judges()
-    scores = games.tally.scores or (nothing, nothing)
-    return {
-        "source_line": rows.lines,
-        "date": nothing if dates is None else dates,
-        "season": games.seasons(),
-        "postseason": games.postseason(),
+    seasons, overtime = games.seasons(), games.overtime()
+    if not seasons.any() and (
+        year := re.search(r"(?<!\d)(18|19|20)\d\d(?!\d)", Path(rows.source).name)
+    ):
+        seasons += int(year[0]) * ("season" not in rows)
+    # Spellings in different files are one team if their keys agree.
+    keys = [name_key(team) for team in sides.teams]
+    merges = games.settings.names != "exact" and len(set(keys)) == len(keys)
+    key = np.array(
+        [k if merges and not is_code(t) else t for k, t in zip(keys, sides.teams, strict=True)],
+        object,
+    )
+    columns: dict[str, Any] = {
+        "source_line": rows.lines.astype(np.int32),
+        "date": dates,
+        "season": seasons,
         "home": sides.teams[sides.first],
         "away": sides.teams[sides.second],
-        "home_score": scores[0],
-        "away_score": scores[1],
-        "neutral": ~games.at_home,
+        "home_key": key[sides.first],
+        "away_key": key[sides.second],
+        "home_score": tally.scores and tally.scores[0],
+        "away_score": tally.scores and tally.scores[1],
+        "margin": tally.margin,
+        "home_share": np.where(tally.played, tally.first_wins, np.nan) if tally.in_shares else None,
+        "overtime": None if overtime is None else OVERTIMES[overtime],
+        "neutral": games.hosts == 0,
         "sides": np.full(len(rows), games.order, object),
-        "judge": nothing if judges is None else judges,
-        "notes": rows["notes"].texts() if "notes" in rows else nothing,
+        "judge": games.people("judge")[0] if "judge" in rows else None,
+        **{role: rows[role].texts() for role in ("prompt", "notes") if role in rows},
     }
+    return {name: values for name, values in columns.items() if values is not None}
+
+
+def _as_map(columns: Table, length: int) -> pa.Array:
+    """Each row's values as text, by column."""
+    import pyarrow as pa
+
+    texts = [pa.array(values, from_pandas=True).cast(pa.string()) for values in columns.values()]
+    row, column = np.divmod(np.arange(length * len(texts)), max(len(texts), 1))
+    values = pa.concat_arrays(texts or [pa.array([], pa.string())]).take(column * length + row)
+    names = pa.array(list(columns), pa.string()).take(column)
+    return pa.MapArray.from_arrays(
+        np.arange(length + 1, dtype=np.int32) * len(texts), names, values
+    )

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from headtohead.names import name_key
 from headtohead.ratings.data.comparisons import Names
+from headtohead.reader.account import Account
 from headtohead.reader.formats.opening import Source, open_sheet
 from headtohead.reader.formats.sheets import Sheet
 from headtohead.reader.layouts.pairs import indexed
@@ -12,7 +14,6 @@ from headtohead.reader.layouts.squares import names_column, square_rows
 from headtohead.reader.screening import screen
 from headtohead.reader.tables import as_spelled_in
 from headtohead.reader.values.cells import Rows, fold
-from headtohead.reader.values.names import name_key
 from headtohead.reader.values.numbers import NO, YES, read_counts, read_numbers
 
 
@@ -49,7 +50,7 @@ def _edge_list(sheet: Sheet, teams: Sequence[str] | Names) -> tuple[list[str], l
     if is_edge and sheet.without_header:
         sheet, one, other = sheet.without_header(), "", ""
     rows = sheet.read({"first": ends[0], "second": ends[1], **weight})
-    rows, _ = screen(rows, {"first": one, "second": other})
+    rows = screen(rows, {"first": one, "second": other}, Account())
     return _ends(rows.take(read_numbers(rows, "weight") != 0) if weight else rows)
 
 

@@ -4,17 +4,16 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from headtohead.ratings.data.comparisons import Flags, Ints
+from headtohead.names import name_key
+from headtohead.ratings.data.comparisons import Flags
+from headtohead.reader.account import Account
 from headtohead.reader.formats.sheets import header_key
 from headtohead.reader.layouts.squares import TOTALS
 from headtohead.reader.values.cells import Cells, Rows, fold, quoted
-from headtohead.reader.values.names import name_key
 from headtohead.reader.values.numbers import NOT_PLAYED
 
-SetAside = dict[str, Ints]  # the lines set aside for each reason
-
-_PLACEHOLDERS = frozenset(("tbd", "tba", "bye"))
-_OUTCOME_ROLES = ("score1", "score2", "result", "wins1", "wins2", "ties")
+_PLACEHOLDERS = frozenset(("tbd", "tba", "bye", "?"))
+_OUTCOME_ROLES = ("score1", "score2", "result", "margin", "wins1", "wins2", "ties")
 
 
 def is_rule(cell: str) -> bool:
@@ -22,7 +21,7 @@ def is_rule(cell: str) -> bool:
     return not cell.strip("-=_*~:+—–─ ") and len(cell) != 1
 
 
-def screen(rows: Rows, headers: Mapping[str, str]) -> tuple[Rows, SetAside]:
+def screen(rows: Rows, headers: Mapping[str, str], account: Account) -> Rows:
     """Keep the rows that name two sides. `headers` gives each column's own header."""
     first, second = rows["first"], rows["second"]
     no_first, no_second = first.where(is_rule), second.where(is_rule)
@@ -36,14 +35,12 @@ def screen(rows: Rows, headers: Mapping[str, str]) -> tuple[Rows, SetAside]:
         reasons["repeats the header"] = _repeated_headers(rows, headers)
     reasons["names no opponent yet"] = _either(rows, lambda name: fold(name) in _PLACEHOLDERS)
 
-    set_aside, dropped = {}, np.zeros(len(rows), bool)
+    dropped = np.zeros(len(rows), bool)
     for reason, faulty in reasons.items():
-        if (fresh := faulty & ~dropped).any():
-            set_aside[reason] = rows.lines[fresh]
-            dropped |= fresh
-    kept = rows.take(~dropped) if set_aside else rows
-    set_aside.pop("", None)
-    return kept, set_aside
+        if reason and faulty.any():
+            account.leave_out(reason, rows.lines[faulty & ~dropped])
+        dropped |= faulty
+    return rows.take(~dropped) if dropped.any() else rows
 
 
 def _repeated_headers(rows: Rows, headers: Mapping[str, str]) -> Flags:

@@ -4,110 +4,132 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from headtohead.errors import InputError
-from headtohead.ratings.data.comparisons import Comparisons, Flags, Ints
+from headtohead.errors import HeadToHeadError
+from headtohead.ratings.data.comparisons import Comparisons, Flags, Ints, Table
+from headtohead.ratings.data.subsets import select
 from headtohead.reader.formats.opening import Source
-from headtohead.reader.games import Games, read_games
+from headtohead.reader.games import FileGames
+from headtohead.reader.reading import read_games
+from headtohead.reader.values.cells import text
+from headtohead.reader.values.names import unify
+from headtohead.reader.values.seasons import season_among
 from headtohead.settings.model import ModelOptions
 from headtohead.settings.reading import ReadSettings
+
+NO_STAGES = (
+    "has no column that tells the regular season from the rest, for stages to act on. Name one "
+    "with --column stage=HEADER, or leave the option out."
+)
 
 
 @dataclass(frozen=True)
 class Selection:
     comparisons: Comparisons
     reading: str  # one line: how the file was read, and what was left out
+    season: int | None
 
 
 def select_games(
-    source: Source, reader: ReadSettings, model: ModelOptions, season: int | None
+    source: Source, settings: ReadSettings, model: ModelOptions, season: int | str | None
 ) -> Selection:
     """Take the whole file, or the season and stages asked for. Form also learns from the past."""
-    by_stage = "stages" in model.model_fields_set
+    by_season = season is not None or model.dynamic
     wanted = {
-        "judge": True,
-        "stage": by_stage,
-        "season": season is not None or model.dynamic,
-        "date": season is not None or model.dynamic,
+        "stage": "stages" in model.model_fields_set,
+        "season": by_season,
+        "date": by_season,
+        "overtime": model.overtime_win != 1,
     }
-    keep = (*model.game_covariates, *model.judge_covariates, *_player_columns(model))
-    games = read_games(source, reader, keep, [role for role, needed in wanted.items() if needed])
-    seasons = games.seasons() if wanted["season"] else None
-    tally = games.tally
-    played = np.logical_or(np.logical_or(tally.first_wins, tally.second_wins), tally.ties)
-    asked = np.ones(len(played), bool)
+    games, asked = read_games(source, settings, [model], [r for r in wanted if wanted[r]])
+    sheet, played = games.roles.sheet, games.tally.played
+    seasons = games.seasons() if by_season else None
+    chosen, year = np.ones(len(played), bool), None
     if season is not None and seasons is not None:
-        _refuse_absent_season(games, seasons[played], season)
-        asked &= seasons <= season if model.dynamic else seasons == season
-    if by_stage:
-        asked &= np.where(games.postseason(), "post" in model.stages, "regular" in model.stages)
-    chosen = asked & played
+        year = _season(games, season, seasons[played])
+        chosen &= seasons <= year if model.dynamic else seasons == year
+    if wanted["stage"]:
+        if "stage" not in games.rows:
+            raise sheet.error(NO_STAGES)
+        stages = games.in_stages()
+        games.account.leave_out("is an exhibition", games.rows.lines[chosen & stages["exhibition"]])
+        chosen &= np.any([stages[stage] for stage in model.stages], axis=0)
+    games.account.leave_out("has no result", games.rows.lines[chosen & ~played])
+    chosen &= played
     if not chosen.any():
-        among = f" in the stages {', '.join(model.stages)}" if by_stage else ""
-        raise InputError(games.rows.source, None, f"has no games with a result{among}.")
-    comparisons = _comparisons(games, chosen, model, seasons)
-    left_out = {**games.set_aside, "has no result": games.rows.lines[asked & ~played]}
-    return Selection(comparisons, _describe(games, left_out))
+        among = f" in the stages {', '.join(model.stages)}" if wanted["stage"] else ""
+        raise sheet.error(f"has no games with a result{among}.")
+    _note_missing_home_effect(games, model)
+    comparisons = _comparisons(games, asked.read(games), model, seasons)
+    return Selection(_only(comparisons, chosen), str(games.account), year)
 
 
-def _player_columns(model: ModelOptions) -> list[str]:
-    return [f"{side}_{role}" for role in model.players for side in ("home", "away")]
+def _season(games: FileGames, asked: int | str, seasons: Ints) -> int:
+    try:
+        year = season_among(
+            text(asked), games.rows["season"].values if "season" in games.rows else []
+        )
+    except ValueError as error:
+        raise HeadToHeadError(f'"{asked}" {error}') from None
+    if len(seasons) and year not in seasons:
+        has = f"Its seasons run from {seasons.min()} to {seasons.max()}."
+        if "season" not in games.rows and not games.settings.season_starts:
+            has = f"It has no season column, and so is one season, {seasons[0]}."
+            has += " Cut it into seasons with --season-starts MM-DD." * ("date" in games.rows)
+        raise games.roles.sheet.error(f"has no results in season {year}. {has}")
+    return year
 
 
-def _refuse_absent_season(games: Games, seasons: Ints, season: int) -> None:
-    if len(seasons) and season not in seasons:
-        first, last = seasons.min(), seasons.max()
-        has = f"Its seasons run from {first} to {last}."
-        if "season" not in games.rows:
-            has = f"It has no season column, and so is one season, {first}."
-        raise InputError(games.rows.source, None, f"has no results in season {season}. {has}")
+def _note_missing_home_effect(games: FileGames, model: ModelOptions) -> None:
+    roles = games.roles
+    is_sport = "team" in roles.key("first") or "club" in roles.key("first")
+    if (
+        games.order == "listed"
+        and model.home_effect is None
+        and is_sport
+        and roles.pair.family != "own"
+    ):
+        first, second = roles.title("first"), roles.title("second")
+        games.account.notes.append(
+            f"No home effect was fitted, as no column says who was at home. If {first} was, give "
+            f'--column "home={first}" --column "away={second}".'
+        )
 
 
 def _comparisons(
-    games: Games, chosen: Flags, model: ModelOptions, seasons: Ints | None
+    games: FileGames, columns: Table, model: ModelOptions, seasons: Ints | None
 ) -> Comparisons:
-    rows = slice(None) if chosen.all() else chosen
-
-    def of(column: NDArray[Any] | None) -> NDArray[Any] | None:
-        return None if column is None else column[rows]
-
-    teams, first, second = games.sides.teams, games.sides.first[rows], games.sides.second[rows]
-    if games.set_aside or rows is chosen:
-        playing = np.zeros(len(teams), bool)
-        playing[first] = playing[second] = True
-        position = np.cumsum(playing, dtype=np.int32) - 1
-        teams, first, second = teams[playing], position[first], position[second]
-    tally, scores = games.tally, games.tally.scores
-    players = _player_columns(model)
-    columns = dict(zip(players, games.people(*(f"+{name}" for name in players)), strict=True))
-    for name in (*model.game_covariates, *model.judge_covariates):
-        columns[name] = games.covariate(name, signed=name in model.game_covariates)
+    rows, tally = games.rows, games.tally
+    overtime = games.overtime() if model.overtime_win != 1 else None
+    prompt: Any = None
+    if "prompt" in rows:
+        texts, (prompt,), _ = unify([rows["prompt"]], exact=True)
+        prompt = prompt - (texts[0] == "")  # a blank sorts first, and becomes -1
     return Comparisons(
-        teams=teams,
-        first=first,
-        second=second,
-        first_wins=tally.first_wins[rows].astype(float, copy=False),
-        second_wins=tally.second_wins[rows].astype(float, copy=False),
-        ties=tally.ties[rows].astype(float, copy=False),
-        at_home=games.at_home[rows],
+        teams=games.sides.teams,
+        first=games.sides.first,
+        second=games.sides.second,
+        first_wins=tally.first_wins.astype(float, copy=False),
+        second_wins=tally.second_wins.astype(float, copy=False),
+        ties=tally.ties.astype(float, copy=False),
+        at_home=games.hosts != 0,
         sides=games.order,
-        columns={name: values[rows] for name, values in columns.items()},
-        judge=of(games.judges()),
-        date=of(games.dates()) if model.dynamic else None,
-        season=of(seasons),
-        margin=of(scores[0] - scores[1]) if scores and model.margins else None,
+        columns=columns,
+        judge=games.people("judge")[0] if "judge" in rows else None,
+        prompt=prompt,
+        overtime=None if overtime is None else overtime > 0,
+        date=games.dates() if model.dynamic else None,
+        season=seasons,
+        margin=tally.lead if model.margins else None,
     )
 
 
-def _describe(games: Games, left_out: dict[str, Ints]) -> str:
-    unit = games.rows.unit
-    notes = [f"Read {games.rows.source} as {games.reading}."]
-    for reason, lines in left_out.items():
-        if len(lines):
-            more = f" and {len(lines) - 1:,} more like it" if len(lines) > 1 else ""
-            notes.append(f"Left out {unit} {lines[0]}, which {reason}{',' * bool(more)}{more}.")
-    if decided := games.tally.level_but_decided:
-        scores = "1 level score" if decided == 1 else f"{decided:,} level scores"
-        notes.append(f"{scores} went to the stated winner.")
-    return " ".join(notes)
+def _only(games: Comparisons, chosen: Flags) -> Comparisons:
+    playing = np.zeros(len(games.teams), bool)
+    rows = slice(None) if chosen.all() else chosen
+    playing[games.first[rows]] = playing[games.second[rows]] = True
+    return (
+        games
+        if chosen.all() and playing.all()
+        else select(games, np.flatnonzero(chosen), np.flatnonzero(playing))
+    )

@@ -1,28 +1,39 @@
 """Tables other than results: any with known headers, facts about teams, and neighbours."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
+from headtohead.names import name_finder, name_key
 from headtohead.ratings.data.comparisons import Names, Table
 from headtohead.reader.formats.opening import Source, open_sheet
 from headtohead.reader.formats.sheets import Sheet, header_key
 from headtohead.reader.screening import is_rule
 from headtohead.reader.values.cells import Rows, fold, quoted
-from headtohead.reader.values.names import name_key
 from headtohead.reader.values.numbers import read_covariate
 
 
-def read_rows(source: Source, required: Sequence[str], optional: Sequence[str] = ()) -> Rows:
+def read_rows(
+    source: Source,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    by_content: Mapping[str, Callable[[list[str]], bool]] | None = None,
+) -> Rows:
     """Read these columns as text, under the names given, however their headers are spelled.
 
-    An `optional` column that is absent is left out. So are blank rows and repeated headers.
+    An `optional` column that is absent is left out. So are blank rows and repeated headers. A
+    column with no header is found `by_content`: by a test of its first cells.
     """
     wanted = {header_key(header) for header in required}
     sheet = open_sheet(source, lambda cells: wanted <= set(map(header_key, cells)))
     present = set(map(header_key, sheet.headers))
     names = [*required, *(name for name in optional if header_key(name) in present)]
-    return _filled_rows(sheet, {name: sheet.position(name) for name in names})
+    positions = {name: sheet.position(name) for name in names}
+    for name, test in (by_content or {}).items():
+        free = (at for at in range(len(sheet.headers)) if at not in positions.values())
+        if (found := next((at for at in free if test(sheet.sample(at))), None)) is not None:
+            positions[name] = found
+    return _filled_rows(sheet, positions)
 
 
 def read_team_data(
@@ -47,17 +58,22 @@ def read_team_data(
     team, *covariates = titles
     names = as_spelled_in(teams, rows[team].spread(rows[team].values, object))
     rows.refuse(names == "", lambda _: "the team is missing.")
-    keys = np.array([name_key(name) for name in names], object)
     again = np.ones(len(rows), bool)
-    again[np.unique(keys, return_index=True)[1]] = False
+    again[np.unique(names, return_index=True)[1]] = False
     rows.refuse(again, lambda row: f"{quoted(names[row])} is listed twice.")
     return {team: names, **{name: read_covariate(rows, name) for name in covariates}}
 
 
 def as_spelled_in(teams: Sequence[str] | Names, names: Sequence[str] | Names) -> Names:
     """Respell names as `teams` has them. Any others keep their first spelling."""
-    spelling = {name_key(team): team for team in teams}
-    return np.array([spelling.setdefault(name_key(name), name) for name in names], object)
+    find, others = name_finder(teams), dict[str, str]()
+    spelled = (
+        teams[found[0]]
+        if len(found := find(name)) == 1
+        else others.setdefault(name_key(name), name)
+        for name in names
+    )
+    return np.array(list(spelled), object)
 
 
 def _holds_teams(sheet: Sheet, position: int, teams: Sequence[str] | Names) -> bool:

@@ -1,7 +1,8 @@
-"""Any results file as a league, through the reader behind `rank` and `fit`."""
+"""Any results files as a league, through the reader behind `rank` and `fit`."""
 
 from __future__ import annotations
 
+import glob
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,34 +13,56 @@ from headtohead.sources.base import Source, SourceFile, files_under
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from headtohead.sources.http import Publisher
+
+# What counts as a results file in a folder. One that is named or matched may end in anything.
+_ENDINGS = (
+    *(".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".pgn", ".parquet"),
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".gz"),
+)
+
 
 def find(path: Path, league: League) -> list[SourceFile]:
-    if path.is_dir():
-        raise InputError(path, None, 'it is a folder, and source = "file" takes one results file.')
-    return [SourceFile(each) for each in files_under(path)]
+    """The file at a path, the results files in a folder, or the matches of a glob."""
+    is_glob = not path.exists() and any(mark in str(path) for mark in "*?[")
+    found = set()
+    for match in _matches(path) if is_glob else [path]:
+        for file in files_under(match):
+            is_results = file.suffix.lower() in _ENDINGS and file.stem.lower() not in (
+                "readme",
+                "license",
+            )
+            hidden = any(part.startswith(".") for part in file.relative_to(match).parts)
+            if file == match or (is_results and not hidden):
+                found.add(file)
+    if not found:
+        raise InputError(
+            path, None, "no file matches it." if is_glob else "it holds no results file."
+        )
+    return [SourceFile(file) for file in sorted(found)]
+
+
+def _matches(pattern: Path) -> list[Path]:
+    # Only the part that does not exist is a pattern: a project's own folder may hold brackets.
+    folder = next(parent for parent in pattern.parents if parent.exists())
+    names = glob.glob(str(pattern.relative_to(folder)), root_dir=folder, recursive=True)  # noqa: PTH207
+    return [folder / name for name in names]
+
+
+def download(publisher: Publisher, league: League) -> list[SourceFile]:
+    def verify(path: Path) -> None:
+        read_games(SourceFile(path), league)
+
+    addresses = list(dict.fromkeys(league.urls))
+    return [SourceFile(publisher.fetch_url(url, verify)) for url in publisher.each(addresses)]
 
 
 def read_games(file: SourceFile, league: League) -> pa.Table:
-    import duckdb
-
     from headtohead.reader import load_games
 
-    models = league.models.values()
+    models = list(league.models.values())
     by_date = any(model.dynamic for model in models) or any(rule.date for rule in league.sites)
-    with duckdb.connect() as scratch:
-        load_games(
-            scratch,
-            file.path,
-            league.columns,
-            league.covariates,
-            "games",
-            signed=[name for model in models for name in model.game_covariates],
-            labels=league.labels,
-            sheet=league.sheet,
-            date_order=league.date_order,
-            dates_matter=by_date or league.backtest is not None,
-        )
-        return scratch.sql("from games").to_arrow_table()
+    return load_games(file.path, league, models, by_date or league.backtest is not None)
 
 
 SOURCE = Source(
@@ -48,19 +71,16 @@ SOURCE = Source(
     columns={
         "date": "date",
         "season": "integer",
-        "stage": "varchar",
-        "home": "varchar",
-        "away": "varchar",
-        "home_score": "double",
-        "away_score": "double",
-        "outcome": "varchar",
+        **dict.fromkeys(("stage", "home", "away", "home_key", "away_key"), "varchar"),
+        **dict.fromkeys(("home_score", "away_score", "margin", "home_share"), "double"),
+        **dict.fromkeys(("outcome", "overtime"), "varchar"),
         "neutral": "boolean",
-        "sides": "varchar",
-        "judge": "varchar",
-        "notes": "varchar",
+        **dict.fromkeys(("sides", "judge", "prompt", "notes"), "varchar"),
+        **dict.fromkeys(("market_home_win", "market_tie"), "double"),
         "details": "map(varchar, varchar)",
         "set_aside": "varchar",
     },
     find=find,
     read_games=read_games,
+    download=download,
 )

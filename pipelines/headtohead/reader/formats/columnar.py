@@ -1,13 +1,14 @@
 """Tables that are already in columns: DataFrames, Arrow and Parquet."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from headtohead.errors import InputError
-from headtohead.reader.formats.sheets import Loaded, Sheet
+from headtohead.reader.formats.sheets import SAMPLE_ROWS, Loaded, Sheet
 from headtohead.reader.limits import refuse_past_limit
 from headtohead.reader.values.cells import Cells, text
 
@@ -37,9 +38,11 @@ def frame_sheet(source: str, frame: "pd.DataFrame") -> Sheet:
         unique = frame.columns.is_unique  # and then a name is the quicker way in
         return (frame[name] if unique else frame.iloc[:, position - levels]).array
 
-    def cells(array: Any) -> Cells:
+    def cells(array: Any, is_key: bool) -> Cells:
         if isinstance(array, pd.arrays.ArrowStringArray):
-            return arrow_cells(array.__arrow_array__())
+            return arrow_cells(array.__arrow_array__(), is_key)
+        if is_key and array.dtype.kind in "iu" and pd.Index(array).is_unique:
+            return _blank(len(array))
         try:
             codes, values = array.factorize()
         except (TypeError, NotImplementedError):  # lists or dicts in the cells
@@ -53,8 +56,8 @@ def frame_sheet(source: str, frame: "pd.DataFrame") -> Sheet:
     def head(position: int, count: int) -> Sequence[object]:
         return [None if cell is pd.NA else cell for cell in column(position)[:count].tolist()]
 
-    def load(positions: Sequence[int]) -> Loaded:
-        return [cells(column(position)) for position in positions], np.arange(len(frame))
+    def load(positions: Sequence[int], keys: Collection[int]) -> Loaded:
+        return [cells(column(at), at in keys) for at in positions], np.arange(len(frame))
 
     return Sheet(source, headers, head, load, unit="row")
 
@@ -64,7 +67,7 @@ def arrow_sheet(source: str, data: Any) -> Sheet:
     import pyarrow as pa
 
     table = pa.table(data)
-    return _arrow_columns(source, table.column_names, table.num_rows, table.column)
+    return _arrow_columns(source, table.column_names, table.num_rows, table.column, table.column)
 
 
 def parquet_sheet(source: str, data: bytes) -> Sheet:
@@ -80,40 +83,48 @@ def parquet_sheet(source: str, data: bytes) -> Sheet:
     except (pa.ArrowException, OSError, ValueError) as error:
         raise damaged(error) from None
 
-    @cache
-    def column(position: int) -> Any:
+    def read(position: int, whole: bool) -> Any:
         try:
-            table = file.read([names[position]])
+            name = [names[position]]
+            first_rows = None if whole else next(file.iter_batches(SAMPLE_ROWS, columns=name), None)
+            table = first_rows or file.read(name)
             table.validate(full=True)
             return table.column(0)
         except (pa.ArrowException, OSError, ValueError) as error:
             raise damaged(error) from None
 
-    return _arrow_columns(source, names, file.metadata.num_rows, column)
+    top, column = cache(partial(read, whole=False)), partial(read, whole=True)
+    return _arrow_columns(source, names, file.metadata.num_rows, top, column)
 
 
 def _arrow_columns(
-    source: str, names: list[str], length: int, column: Callable[[int], Any]
+    source: str,
+    names: list[str],
+    length: int,
+    top: Callable[[int], Any],
+    column: Callable[[int], Any],
 ) -> Sheet:
     refuse_past_limit(source, length, "rows")
 
     def head(position: int, count: int) -> Sequence[object]:
-        return list(column(position)[:count].to_pylist())
+        return list(top(position)[:count].to_pylist())
 
-    def load(positions: Sequence[int]) -> Loaded:
+    def load(positions: Sequence[int], keys: Collection[int]) -> Loaded:
         # A dictionary that came with the data may hold values that no row uses.
         every = np.ones(length, bool)
-        columns = [arrow_cells(column(position)).take(every) for position in positions]
+        columns = [arrow_cells(column(at), at in keys).take(every) for at in positions]
         return columns, np.arange(1, length + 1, dtype=np.int32)
 
     return Sheet(source, [text(name) for name in names], head, load, unit="row")
 
 
-def arrow_cells(column: Any) -> Cells:
+def arrow_cells(column: Any, is_key: bool = False) -> Cells:
     import pyarrow as pa
 
     if pa.types.is_nested(column.type) or column.null_count == len(column):
         return Cells.of(map(text, column.to_pylist()))
+    if is_key and _never_repeats(column):
+        return _blank(len(column))
     if not pa.types.is_dictionary(column.type):
         column = column.dictionary_encode()
     encoded = column.unify_dictionaries().combine_chunks()
@@ -125,3 +136,17 @@ def arrow_cells(column: Any) -> Cells:
     # DLPack, because Arrow's own conversion imports pandas.
     codes: Any = np.from_dlpack(indices)
     return Cells(codes, values)
+
+
+def _never_repeats(column: Any) -> bool:
+    import pyarrow as pa
+
+    with suppress(pa.ArrowException):  # numbers sort several times faster than text is hashed
+        column[:SAMPLE_ROWS].cast(pa.int64())
+        numbers = np.from_dlpack(column.cast(pa.int64()).drop_null().combine_chunks())
+        return bool(np.diff(np.sort(numbers)).all())
+    return len(column.unique()) == len(column)
+
+
+def _blank(length: int) -> Cells:
+    return Cells(np.zeros(length, np.int8), [""])

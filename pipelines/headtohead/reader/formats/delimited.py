@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
@@ -37,14 +37,16 @@ def _find_separator(
     source: str, data: bytes, encoding: str, is_header: HeaderTest | None
 ) -> tuple[str, Top]:
     """Take the separator that gives a known header, or else the most rows that fit theirs."""
-    tops, errors = {}, []
+    tops, errors = dict[str, Top](), []
     for separator in _SEPARATORS:
         try:
             top = find_top(_lines(source, data, encoding, separator), is_header)
         except InputError as error:
             errors.append(error)
             continue
-        if top and top.recognised and len(top.headers) > 1:
+        # Any sentence in a cell may look like a header when it is split at its spaces.
+        in_a_cell = separator == " " and any(len(each.headers) > 2 for each in tops.values())
+        if top and top.recognised and len(top.headers) > 1 and not in_a_cell:
             return separator, top
         if top:
             tops[separator] = top
@@ -86,7 +88,12 @@ def _swallowed_rows(record: str, separator: str, width: int) -> bool:
 
 
 def _load_regular(
-    data: bytes, encoding: str, separator: str, top: Top, positions: Sequence[int]
+    data: bytes,
+    encoding: str,
+    separator: str,
+    top: Top,
+    positions: Sequence[int],
+    keys: Collection[int],
 ) -> Loaded | None:
     """Split a file at Arrow's speed, provided that each of its lines is one full row."""
     import pyarrow as pa
@@ -101,15 +108,14 @@ def _load_regular(
     spare = names[len(top.headers) :]
     wanted = [names[position] for position in positions] + spare
     utf8 = data if encoding.startswith("utf_8") else data.decode(encoding).encode()
+    types = dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string()))
+    types |= {names[position]: pa.string() for position in keys}
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(utf8),
             pyarrow.csv.ReadOptions(skip_rows=top.line, column_names=names, block_size=1 << 22),
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(
-                include_columns=wanted,
-                column_types=dict.fromkeys(wanted, pa.dictionary(pa.int32(), pa.string())),
-            ),
+            pyarrow.csv.ConvertOptions(include_columns=wanted, column_types=types),
         )
     except pa.ArrowException:
         return None
@@ -121,7 +127,7 @@ def _load_regular(
         return None
     if any(any(arrow_cells(table[name]).values) for name in spare):
         return None
-    columns = [arrow_cells(table[names[position]]) for position in positions]
+    columns = [arrow_cells(table[names[at]], at in keys) for at in positions]
     del table
     pa.default_memory_pool().release_unused()
     return columns, np.arange(top.line + 1, last_line + 1, dtype=np.int32)

@@ -14,6 +14,7 @@ from typing import IO, TYPE_CHECKING, Any, Protocol, TypeAlias
 from headtohead.errors import HeadToHeadError, InputError
 from headtohead.reader.formats.columnar import arrow_sheet, frame_sheet, parquet_sheet
 from headtohead.reader.formats.delimited import delimited_sheet
+from headtohead.reader.formats.pgn import pgn_sheet
 from headtohead.reader.formats.records import json_sheet
 from headtohead.reader.formats.sheets import HeaderTest, Sheet
 from headtohead.reader.formats.workbooks import workbook_sheet
@@ -34,6 +35,7 @@ Source: TypeAlias = (
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
+_PGN_START = re.compile(r'^\[\w+\s+"', re.MULTILINE)
 
 
 def open_sheet(
@@ -70,13 +72,18 @@ def _file_sheet(name: str, data: bytes, is_header: HeaderTest | None, sheet: str
             data = _read_all(name, gzip.GzipFile(fileobj=io.BytesIO(data)))
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(name, None, f"is not a readable gzip file: {error}.") from None
-    if data.startswith(b"PAR1"):
-        return parquet_sheet(name, data)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return workbook_sheet(name, data, is_header, sheet)
+    if sheet is not None:
+        raise InputError(name, None, "is no workbook, so it has no sheet to choose.")
+    if data.startswith(b"PAR1"):
+        return parquet_sheet(name, data)
     encoding = _encoding(name, data)
-    if _JSON_START.match(data[:1000].decode(encoding, "ignore")):
+    start = data[:1000].decode(encoding, "ignore")
+    if _JSON_START.match(start):
         return json_sheet(name, data.decode(encoding, "replace"))
+    if (tag := _PGN_START.search(start)) and "," not in start[: tag.start()]:
+        return pgn_sheet(name, data.decode(encoding, "replace"))
     return delimited_sheet(name, data, encoding, is_header)
 
 

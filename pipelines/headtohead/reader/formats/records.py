@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,9 @@ from headtohead.reader.formats.sheets import Loaded, Sheet
 from headtohead.reader.values.cells import Cells, text
 
 _NEXT_DOCUMENT = re.compile(r"\}[ \t]*\n\s*\{")  # with no comma between
-_NESTING = 3  # objects below this depth are no columns
+_NESTING = 4  # objects below this depth are no columns
+
+_TABLES = ("games", "matches", "results", "data", "fixtures", "response", "rounds")
 
 Path = tuple[str, ...]
 
@@ -22,22 +24,25 @@ def json_sheet(source: str, document: str) -> Sheet:
     numbers, records = _documents(source, document)
     unit = "line"
     if len(records) == 1:
-        records, unit = _records(source, records[0]), "record"
+        records, unit = _ungrouped(_records(source, records[0])), "record"
         numbers = list(range(1, len(records) + 1))
     for number, record in zip(numbers, records, strict=True):
         if not isinstance(record, dict):
             raise InputError(f"{source}, {unit} {number}", None, "is not a JSON object.")
-    columns = dict(_columns(records, ()))
+    columns = {text(".".join(path)): column for path, column in _columns(records, ())}
+    return listed_sheet(source, columns, numbers, unit)
+
+
+def listed_sheet(source: str, columns: dict[str, list[Any]], lines: list[int], unit: str) -> Sheet:
     values = list(columns.values())
 
-    def load(positions: Sequence[int]) -> Loaded:
+    def load(positions: Sequence[int], keys: Collection[int]) -> Loaded:
         spelled = ((v if isinstance(v, str) else text(v) for v in values[i]) for i in positions)
-        return [Cells.of(column) for column in spelled], np.array(numbers, np.int32)
+        return [Cells.of(column) for column in spelled], np.array(lines, np.int32)
 
-    def head(position: int, count: int) -> Sequence[object]:
-        return values[position][:count]
-
-    return Sheet(source, [text(".".join(path)) for path in columns], head, load, unit)
+    return Sheet(
+        source, list(columns), lambda position, count: values[position][:count], load, unit
+    )
 
 
 def _documents(source: str, content: str) -> tuple[list[int], list[Any]]:
@@ -78,7 +83,7 @@ def _records(source: str, value: Any) -> list[Any]:
         return _records(source, [value["columns"], *value["data"]])
     lists = {key: item for key, item in value.items() if isinstance(item, list) and item}
     tables = [key for key, item in lists.items() if isinstance(item[0], dict)]
-    named = [key for key in tables if key.lower() in ("games", "matches", "results", "data")]
+    named = [key for key in tables if key.lower() in _TABLES]
     if len(named or tables) == 1:
         return lists[(named or tables)[0]]
     if tables:
@@ -93,6 +98,19 @@ def _records(source: str, value: Any) -> list[Any]:
     return [value]
 
 
+def _ungrouped(records: list[Any]) -> list[Any]:
+    """List the games of each round or day, where a file groups them so."""
+    for key in ("games", "matches"):
+        if all(isinstance(each, dict) and isinstance(each.get(key), list) for each in records):
+            games = [(group, game) for group in records for game in group[key]]
+            if all(isinstance(game, dict) for _, game in games):
+                return [
+                    {"round": group.get("name"), "date": group.get("date"), **game}
+                    for group, game in games
+                ]
+    return records
+
+
 def _columns(records: list[dict[str, Any]], path: Path) -> Iterator[tuple[Path, list[Any]]]:
     keys = dict.fromkeys(key for shape in dict.fromkeys(map(tuple, records)) for key in shape)
     # Keys that hardly any record has are data, such as ids, and would cost a column each.
@@ -100,8 +118,22 @@ def _columns(records: list[dict[str, Any]], path: Path) -> Iterator[tuple[Path, 
         keys = dict.fromkeys(records[0])
     for key in keys:
         column = [record.get(key) for record in records]
-        if dict not in set(map(type, column)):
+        kinds = set(map(type, column))
+        if list in kinds:
+            column = [_score(value) for value in column]
+        if dict not in kinds:
             yield (*path, key), column
         elif len(path) < _NESTING:
-            inner = [value if isinstance(value, dict) else {} for value in column]
+            # Among scores such as {"ht": [0, 0], "ft": [1, 0]}, a bare one is the full-time score.
+            inner = [
+                value if isinstance(value, dict) else {"ft": value} if list in kinds else {}
+                for value in column
+            ]
             yield from _columns(inner, (*path, key))
+
+
+def _score(value: Any) -> Any:
+    """Spell [2, 1] as 2-1."""
+    if isinstance(value, list) and len(value) == 2 and type(value[0]) is type(value[1]) is int:
+        return f"{value[0]}-{value[1]}"
+    return None if value in ([], [None, None]) else value

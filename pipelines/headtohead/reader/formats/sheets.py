@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,14 +30,26 @@ def header_key(header: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", fold(header))))
 
 
+class Derived(NamedTuple):
+    """A column made from another."""
+
+    header: str
+    source: int
+    rows: Ints | None = None  # the row of the source that each row takes
+    respell: Callable[[str], str] = str
+
+
 @dataclass(frozen=True)
 class Sheet:
     source: str
     headers: list[str]
     head: Callable[[int, int], Sequence[object]]  # so many of a column's first cells
-    load: Callable[[Sequence[int]], Loaded]
+    # Reads the columns at some positions. Those also listed second are keys, which matter only
+    # where they repeat: one that never does may come back blank, which saves spelling it out.
+    load: Callable[[Sequence[int], Collection[int]], Loaded]
     unit: str = "line"
     without_header: Callable[[], "Sheet"] | None = None  # takes the header for an ordinary row
+    _words: dict[int, set[str]] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         refuse_past_limit(self.source, len(self.headers), "columns")
@@ -44,12 +57,40 @@ class Sheet:
     def sample(self, position: int, count: int = SAMPLE_ROWS) -> list[str]:
         return [text(cell) for cell in self.head(position, count)]
 
-    def read(self, positions: Mapping[str, int]) -> Rows:
+    def words(self, position: int) -> set[str]:
+        """The distinct cells of a column's sample that are text, and no numbers."""
+        if position not in self._words:
+            cells = {cell for cell in self.head(position, SAMPLE_ROWS) if isinstance(cell, str)}
+            self._words[position] = {text(c) for c in cells if c.strip("0123456789+-., ")} - {""}
+        return self._words[position]
+
+    def read(self, positions: Mapping[str, int], keys: Collection[str] = ()) -> Rows:
         distinct = sorted(set(positions.values()))
-        columns, lines = self.load(distinct)
+        in_full = {position for name, position in positions.items() if name not in keys}
+        columns, lines = self.load(distinct, set(distinct) - in_full)
         refuse_past_limit(self.source, len(lines), "rows")
         at = dict(zip(distinct, columns, strict=True))
         return Rows(self.source, {name: at[i] for name, i in positions.items()}, lines, self.unit)
+
+    def extended(self, more: Sequence[Derived], rows: Ints | None = None) -> "Sheet":
+        """Add columns at the right, and keep only some `rows` of the others."""
+        columns = [*(Derived(header, at, rows) for at, header in enumerate(self.headers)), *more]
+
+        def head(position: int, count: int) -> list[str]:
+            return list(
+                map(columns[position].respell, self.sample(columns[position].source, count))
+            )
+
+        def load(positions: Sequence[int], keys: Collection[int]) -> Loaded:
+            read = self.read({str(at): columns[at].source for at in positions})
+            loaded = []
+            for at in positions:
+                cells, column = read[str(at)], columns[at]
+                cells = cells if column.rows is None else cells.take(column.rows)
+                loaded.append(Cells(cells.codes, list(map(column.respell, cells.values))))
+            return loaded, read.lines if rows is None else read.lines[rows]
+
+        return replace(self, headers=[column.header for column in columns], head=head, load=load)
 
     def position(self, header: str) -> int:
         """Find the column that a user named, by its header or else its number from 1."""
@@ -126,7 +167,7 @@ def grid_sheet(
     source: str,
     top: Top,
     lines: Callable[[], Iterator[Line]],
-    shortcut: Callable[[Top, Sequence[int]], Loaded | None] | None = None,
+    shortcut: Callable[[Top, Sequence[int], Collection[int]], Loaded | None] | None = None,
 ) -> Sheet:
     """Make a sheet of the `lines` below the header, however ragged, unless a `shortcut` can."""
 
@@ -137,8 +178,8 @@ def grid_sheet(
         bare = Top(top.line - 1, [""] * len(top.headers), [top.headers, *top.body], False)
         return grid_sheet(source, bare, lines, shortcut)
 
-    def load(positions: Sequence[int]) -> Loaded:
-        if shortcut and (loaded := shortcut(top, positions)):
+    def load(positions: Sequence[int], keys: Collection[int]) -> Loaded:
+        if shortcut and (loaded := shortcut(top, positions, keys)):
             return loaded
         seen: list[dict[str, int]] = [{} for _ in positions]
         codes: list[list[Ints]] = [[np.empty(0, np.int32)] for _ in positions]

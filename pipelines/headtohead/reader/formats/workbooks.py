@@ -11,6 +11,8 @@ from headtohead.reader.limits import refuse_past_limit
 from headtohead.reader.values.cells import fold, quoted, text
 
 _LAST_CELL = re.compile(rb'<dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,9})"[^>/]*>')
+_SMALL = 2_000_000  # cells, which load in about a second
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, UnicodeError)
 
 
@@ -60,6 +62,23 @@ def _refuse_vast(source: str, data: bytes) -> None:
             if part.filename.startswith("xl/worksheets/") and part.header_offset >= 0:
                 with archive.open(part) as sheet:
                     last = _LAST_CELL.search(sheet.read(4096))
-                if last:
-                    width = sum((c - 64) * 26**i for i, c in enumerate(reversed(last[1])))
-                    refuse_past_limit(source, width * int(last[2]), "cells in a sheet")
+                if not last or _column(last[1]) * int(last[2]) > _SMALL:
+                    _refuse_stray_cell(source, archive.read(part))
+
+
+def _refuse_stray_cell(source: str, xml: bytes) -> None:
+    filled, letters, row = 0, {b"A"}, b"0"
+    for cell in _FILLED_CELL.finditer(xml):
+        filled, row = filled + 1, cell[2]
+        letters.add(cell[1])
+    widest = max(letters, key=_column)
+    area = _column(widest) * int(row)
+    if area > max(_SMALL, 50 * filled):
+        reach = f"reaches to column {widest.decode()} and row {int(row):,}"
+        cause = f"a sheet {reach}, but fills only {filled:,} cells. Delete the stray ones."
+        raise InputError(source, None, cause)
+    refuse_past_limit(source, area, "cells in a sheet")
+
+
+def _column(letters: bytes) -> int:
+    return sum((letter - 64) * int(26**i) for i, letter in enumerate(letters[::-1]))

@@ -45,7 +45,7 @@ _NOUN = (
 )
 _SCORE = (
     "(?:final|ft|fulltime|total)?"
-    "(?:scores?|goals?|points?|pts|runs?|g|tore|goles|gols|buts|sets|setswon)"
+    "(?:scores?|goals?|points?|pts|runs?|g|tore|goles|gols|placar|buts|sets|setswon)"
     "(?:scored|final|ft|fulltime|total|count)?"
 )
 _WINS = "(?:n|num|is)?(?:wins?|won|winner|victories|votes|chosen|preferred)(?:count)?"
@@ -57,6 +57,7 @@ _CONTENTS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     ("name", re.compile("team|model|")),
     ("name", re.compile(_NOUN)),
     ("name", re.compile(f"{_NOUN}?(?:abbr|abbrev|abbreviation|code|username|shortname)")),
+    ("name", re.compile(f"(?:{_NOUN}|choice|idea)?(?:text|title)")),
     ("id", re.compile(f"{_NOUN}?(?:api)?id{_NOUN}?")),
     ("score", re.compile(f"{_NOUN}?(?:final|ft|fulltime)?(?:scores?|goals?)(?:ft)?{_NOUN}?")),
     ("score", re.compile(f"{_NOUN}?{_SCORE}{_NOUN}?")),
@@ -76,7 +77,8 @@ _SPELLED_OUT = {
 # Headers that belong to neither side. Earlier ones are preferred.
 _WINNER = (
     "winner winnername winningteam winnerteam winningplayer winningside winnerside winnerid "
-    "matchwinner gamewinner whowon wonby victor gewinner sieger ganador gagnant vainqueur"
+    "matchwinner gamewinner whowon wonby victor gewinner sieger ganador gagnant vainqueur "
+    "vencedor"
 )
 _CHOICE = "chosen choice preferred preference selected selection pick vote better label"
 WINNER_HEADERS = frozenset(f"{_WINNER} {_CHOICE}".split())
@@ -86,25 +88,34 @@ SINGLES = {
         "result": f"{_WINNER} result results ftr res outcome fulltimeresult ftresult matchresult "
         "gameresult finalresult wl wlt wdl winloss verdict decision judgement judgment ergebnis "
         f"resultado resultat risultato {_CHOICE} response answer win won y score finalscore ft "
-        "fulltime scoreline",
+        "fulltime scoreline scoreft ftscore",
+        "margin": "margin mov pointdiff scorediff goaldiff plusminus",
         "ties": "ties tie tied draws draw drawn istie isdraw winnertie numties nties",
-        "count": "count counts frequency freq times ntimes n",
-        "status": "status gamestatus matchstatus gamestate detailedstate",
-        "neutral": "neutral neutralsite isneutral neutralvenue neutralground neutralfield "
-        "neutrallocation neutralcourt isneutralsite neutralflag",
+        "count": "count counts frequency freq times ntimes n ngames numgames",
+        "game_id": "gameid matchid fixtureid gamepk gamekey matchapiid battleid voteid boutid "
+        "fightid id uuid eventid idevent",
+        "status": "status statustype gamestate matchstate detailedstate completed complete "
+        "finished played valid cancelled canceled postponed",
+        "overtime": "overtime ot numot otso settledin",
         "location": "location loc wloc winnerlocation winnerloc gamelocation homeaway homeoraway "
-        "ha han site venue where at ishome athome home host hometeam",
+        "ha han hoa vh site venue where at ishome athome washome home host hometeam",
         "date": "date gamedate matchdate gameday dateplayed playedon playedat eventdate "
         "tourneydate datetime startdate utcdate dateutc gamedateest scheduledate datum fecha data "
         "timestamp tstamp kickoff createdat",
         "season": "season seasonyear scheduleseason saison temporada stagione year",
-        "stage": "stage gametype seasontype phase playoff playoffs postseason isplayoff",
+        "stage": "stage gametype seasontype phase playoff playoffs postseason",
+        "round": "week round roundnumber matchday matchweek gameweek wk",
         "judge": "judge judgeid judgename rater raterid annotator annotatorid worker workerid "
         "assessor evaluator reviewer voter voterid respondent respondentid participant "
         "participantid subject subjectid student user userid",
+        "prompt": "promptid questionid taskid queryid prompt question instruction query",
         "notes": "notes note comments comment remarks",
     }.items()
 }
+# Feeds wrap a plain header, as in fixture.status.short, strSeason and schedule_playoff.
+_WRAPPING = re.compile(
+    "(?:game|match|fixture|event|schedule|league|score|str|int|is)*(.+?)(?:name|short|long|flag)?"
+)
 
 
 class Sided(NamedTuple):
@@ -124,13 +135,14 @@ def keys_of(headers: Sequence[str]) -> list[str]:
         stem = re.sub(r"(\.+|_duplicated_)\d+$", "", header)
         repeated = stem != header and (stem in headers or "..." in header)
         key = "" if header.startswith("Unnamed: ") else header_key(stem if repeated else header)
+        key = re.sub("^(str|int|match|game|teams)(?=home.|away.)", "", key)
         keys.append(_SPELLED_OUT.get(key, key))
     return keys
 
 
 @lru_cache(maxsize=4096)
 def readings(key: str) -> tuple[Sided, ...]:
-    if len(key) > 60:
+    if len(key) > 60 or key.isdigit():
         return ()
     found = []
     for family, both in FAMILIES.items():
@@ -145,6 +157,15 @@ def readings(key: str) -> tuple[Sided, ...]:
     if key in ("w", "l", "lost", "loss"):
         found.append(Sided("own", int(key != "w"), "wins", len(_CONTENTS), key))
     return tuple(found)
+
+
+def unwrapped(key: str) -> str:
+    return match[1] if (match := _WRAPPING.fullmatch(key)) else key
+
+
+def is_about(rest: str, subject: str) -> bool:
+    """Whether a header, less its side's word, is this pattern: "shots" or "team shots"."""
+    return bool(re.fullmatch(f"{_NOUN}?(?:{subject})", rest))
 
 
 def is_score(key: str) -> bool:

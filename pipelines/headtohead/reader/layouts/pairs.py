@@ -7,7 +7,15 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from headtohead.reader.formats.sheets import Sheet
-from headtohead.reader.layouts.headers import FAMILIES, Kind, Sided, keys_of, readings
+from headtohead.reader.layouts.headers import (
+    FAMILIES,
+    Kind,
+    Sided,
+    is_about,
+    keys_of,
+    readings,
+    unwrapped,
+)
 
 PAIRS = {"home": "away", "first": "second", "winner": "loser"}
 SIDE_ROLES = {*PAIRS, *PAIRS.values()}
@@ -21,6 +29,11 @@ class Pair(NamedTuple):
     second: int
     guessed: bool = False  # the headers match each other, but hold no known noun
     reverse: bool = False  # the first side is the family's second
+
+    @property
+    def visitor_leads(self) -> bool:
+        """A score such as 3-2 follows the order of the columns."""
+        return self.lead == "home" and self.second < self.first
 
 
 class Headers:
@@ -39,6 +52,30 @@ class Headers:
         found = self._found.get((family, side, kind), [])
         surest = min((sided.rank for _, sided in found), default=0)
         return list(dict.fromkeys(position for position, sided in found if sided.rank == surest))
+
+    def singles(self, synonyms: Sequence[str]) -> list[int]:
+        """The columns with one of these headers, in the order of the synonyms."""
+        return list(
+            dict.fromkeys(
+                position
+                for keys in (self.keys, list(map(unwrapped, self.keys)))
+                for _, position in sorted(
+                    (synonyms.index(key), at) for at, key in enumerate(keys) if key in synonyms
+                )
+            )
+        )
+
+    def about(self, family: str, subject: str) -> tuple[int, int] | None:
+        """Each side's column on a subject, such as home_shots and away_shots."""
+        found: list[list[int]] = [[], []]
+        for (its_family, side, _), columns in self._found.items():
+            if its_family == family:
+                found[side] += [at for at, sided in columns if is_about(sided.rest, subject)]
+        if family == "own":
+            found[0] += [at for at, key in enumerate(self.keys) if is_about(key, subject)]
+        if not found[0] or not found[1]:
+            return None
+        return min(found[0]), min(found[1])
 
     def _pairs(self) -> Iterator[Pair]:
         own_team = self.best("own", 0, "name")

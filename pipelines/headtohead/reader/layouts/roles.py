@@ -1,39 +1,65 @@
 """The search for the columns that go with a pair of sides."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from headtohead.errors import InputError
 from headtohead.reader.formats.sheets import Sheet
 from headtohead.reader.layouts.headers import FAMILIES, SINGLES, Kind, is_score
 from headtohead.reader.layouts.pairs import SIDE_ROLES, Pair, indexed
-from headtohead.reader.layouts.sniffing import Glance
+from headtohead.reader.layouts.sniffing import Glance, holds_text
 from headtohead.reader.values.cells import quoted
 
-DETAILS = ("date", "season", "stage", "judge", "notes")  # read only where they matter
-_OUTCOMES = {"score1", "result", "wins1", "wins2"}
+_OUTCOMES = {"score1", "result", "margin", "wins1", "wins2"}
 _ANY_DATE = re.compile("(?!.*(birth|update))(date.*|.*date)")
 _LISTED = [family for family in FAMILIES if family not in ("home", "winner")]
+_DECIDERS = {
+    "extra_time": "(score|goals?)?(et|extratime)(score|goals?)?",
+    "shootout": "scorep|(score)?(pens?|penalty|penalties|pks?|shootout)(score|goals?)?",
+}
 
 
-class RoleSearch:
-    """Fills the other roles around one pair of sides."""
+class Roles:
+    """Where each role's column is. The sides are `first` and `second`, whatever the pair."""
 
-    def __init__(self, sheet: Sheet, pair: Pair, named: dict[str, int], settled: set[str]) -> None:
-        self.sheet, self.pair, self.settled = sheet, pair, settled
+    def __init__(
+        self, sheet: Sheet, pair: Pair, named: Mapping[str, int], settled: Collection[str]
+    ) -> None:
+        self.sheet, self.pair = sheet, pair
+        self.named = set(settled)  # the roles that the user gave or switched off
         self.headers = indexed(tuple(sheet.headers))
         self.glance = Glance(sheet, pair)
+        self.linked = False  # whether the key joined two rows into each game
         self.at = {role: at for role, at in named.items() if role not in SIDE_ROLES}
         if "winner" in named and pair.lead != "winner":
             self.at["result"] = named["winner"]
+        if "score" in self.at:
+            self.at["result"] = self.at.pop("score")
         self.at = {"first": pair.first, "second": pair.second, **self.at}
+
+    def key(self, role: str) -> str:
+        return self.headers.keys[self.at[role]]
+
+    def title(self, role: str) -> str:
+        return self.sheet.title(self.at[role])
+
+    def is_open(self, role: str) -> bool:
+        return role not in self.at and role not in self.named
+
+    def both_sides(self, subject: str) -> tuple[str, int, int] | None:
+        """Find each side's column on a subject, and the family of their headers."""
+        for family in dict.fromkeys([self.pair.family, "home", "winner"]):
+            if found := self.headers.about(family, subject):
+                one, other = found[:: -1 if family == self.pair.family and self.pair.reverse else 1]
+                return family, one, other
+        return None
 
     def find_outcome(self) -> bool:
         for one, other in (("score1", "score2"), ("score2", "score1")):
             if one in self.at and other not in self.at:
                 raise self.sheet.error(f"name both scores: add --column {other}=HEADER.")
         given = _OUTCOMES & self.at.keys()
-        if not given & {"wins1", "wins2"}:
+        if not given & {"wins1", "wins2", "margin"}:
             counts = [] if given or self.pair.lead == "winner" else self._find_counts()
             self._find_scores()
             if "score1" not in given:
@@ -42,49 +68,46 @@ class RoleSearch:
                 self._choose_between_counts_and_games(counts)
             elif not _OUTCOMES & self.at.keys() and self.pair.lead != "winner":
                 self._find_win_flag()
+            if not _OUTCOMES & self.at.keys() and self.pair.lead != "winner":
+                self.find("margin", self.glance.holds_margins)
         if "score1" not in self.at:
-            self._find_single("ties")
+            self.find("ties")
         return self.pair.lead == "winner" or bool(_OUTCOMES & self.at.keys())
 
-    def find_ids(self) -> None:
-        ids = [self._free(self.headers.best(self.pair.family, side, "id")) for side in (0, 1)]
-        if all(ids):
-            self.at |= {"id1": ids[0][0], "id2": ids[1][0]}
-
     def find_the_rest(self, details: Collection[str]) -> None:
-        self._find_location()
-        self._find_single("neutral")
+        """Find the roles that every reading needs, and those `details` that this one does."""
+        ids = [self.free(self.headers.best(self.pair.family, side, "id")) for side in (0, 1)]
+        if all(ids) and not self.named & {*SIDE_ROLES, "team"}:
+            self.at |= {"id1": ids[0][0], "id2": ids[1][0]}
+        self.find("location", self.glance.holds_locations)
         if "wins1" not in self.at or "wins2" not in self.at:
             extra = ["winsfor"] if self.pair.lead == "winner" else []
-            self._find_single("count", self.glance.holds_counts, SINGLES["count"] + extra)
-            self._find_single("status")
-        # Dates also tell whether a team's log lists a game that its opponent's log has too.
-        wanted = {*details, "date"} if self.pair.family == "own" else details
-        for role in DETAILS:
-            if role not in wanted:
-                self.at.pop(role, None)
-            elif role == "date":
-                self._find_date()
-            else:
-                self._find_single(role)
-
-    def _find_location(self) -> None:
-        self._find_single("location", self.glance.holds_locations)
-        if "location" not in {*self.at, *self.settled} and self.pair.lead != "home":
-            for position in self._singles(["", "x"]):  # R calls a blank header X
-                if "@" in self.sheet.sample(position) and self.glance.holds_locations(position):
-                    self.at.setdefault("location", position)
-
-    def _find_date(self) -> None:
+            self.find("count", self.glance.holds_counts, SINGLES["count"] + extra)
+            self.find(
+                "status", lambda at: "stat" in self.headers.keys[at] or self.glance.holds_flags(at)
+            )
+            self._find_deciders()
         others = [key for key in self.headers.keys if _ANY_DATE.fullmatch(key)]
-        self._find_single("date", self.glance.holds_dates, SINGLES["date"] + others)
-        if "date" not in self.at:
-            self._find_single("date", synonyms=["date"])  # so that its faults are reported
+        self.find("date", self.glance.holds_dates, SINGLES["date"] + others)
+        if "date" in details:
+            self.find("date", synonyms=["date"])  # so that its faults are reported
+        for role in ("game_id", "judge", "prompt", "season", "stage", "overtime", "notes"):
+            self.find(role)
+
+    def _find_deciders(self) -> None:
+        for role, subject in _DECIDERS.items() if self.pair.lead != "winner" else ():
+            both = self.headers.about(self.pair.family, subject)
+            if both and not any(holds_text(self.sheet, position) for position in both):
+                one, other = both[:: -1 if self.pair.reverse else 1]
+                self.at |= {f"{role}1": one, f"{role}2": other}
+            else:
+                keys = [key for key in self.headers.keys if re.fullmatch(subject, key)]
+                self.find(role, synonyms=keys or [role])
 
     def _find_scores(self) -> None:
-        if {"score1", "score2"} & self.settled:
+        if {"score1", "score2"} & self.named:
             return
-        bare = self._free([i for i, key in enumerate(self.headers.keys) if is_score(key)])
+        bare = self.free([i for i, key in enumerate(self.headers.keys) if is_score(key)])
         scores = self._sided("score")
         if not scores and len(bare) >= 2:
             # "Visitor, PTS, Home, PTS": each side's score stands in the same order as the sides.
@@ -95,9 +118,9 @@ class RoleSearch:
             self.at |= {"score1": scores[0], "score2": scores[1]}
 
     def _find_result(self) -> None:
-        if "result" in {*self.at, *self.settled}:
+        if not self.is_open("result"):
             return
-        candidates = self._singles(SINGLES["result"])
+        candidates = self.free(self.headers.singles(SINGLES["result"]))
         if self.pair.lead == "winner":
             found = [i for i in candidates if self.headers.keys[i] in ("result", "outcome")]
         elif "score1" in self.at or len(candidates) > 1:
@@ -109,7 +132,7 @@ class RoleSearch:
             self.at["result"] = found[0]
 
     def _find_counts(self) -> list[int]:
-        return [] if {"wins1", "wins2"} & self.settled else self._sided("wins")
+        return [] if {"wins1", "wins2"} & self.named else self._sided("wins")
 
     def _choose_between_counts_and_games(self, counts: list[int]) -> None:
         """Wins beside a score could count a series, or be each side's record so far."""
@@ -124,12 +147,14 @@ class RoleSearch:
                 f"games, by {quoted(self.sheet.title(counts[0]))}. Say which with --column "
                 "ROLE=HEADER for score1 and score2, for result, or for wins1 and wins2."
             )
+        elif "result" not in self.at and "wins" not in self.headers.keys[counts[0]]:
+            self.at |= {"won1": counts[0], "won2": counts[1]}  # which decide level scores
 
     def _find_win_flag(self) -> None:
         for side, role in enumerate(("wins1", "wins2")):
             found = self.headers.best(self.pair.family, side ^ self.pair.reverse, "wins")
-            if role not in self.settled and self._free(found):
-                self.at[role] = self._free(found)[0]
+            if role not in self.named and self.free(found):
+                self.at[role] = self.free(found)[0]
                 return
 
     def _sided(self, kind: Kind) -> list[int]:
@@ -141,7 +166,7 @@ class RoleSearch:
             if not firsts or not seconds:
                 continue
             one, other = firsts[0], seconds[0]
-            if len(set(self._free([one, other]))) < 2:
+            if len(set(self.free([one, other]))) < 2:
                 continue
             if family == pair.family:
                 return [other, one] if pair.reverse else [one, other]
@@ -158,19 +183,15 @@ class RoleSearch:
             f"and the other with --column {kind}2=HEADER."
         )
 
-    def _find_single(
+    def find(
         self, role: str, holds: Callable[[int], bool] | None = None, synonyms: Sequence[str] = ()
     ) -> None:
-        if role not in self.settled:
-            for position in self._singles(synonyms or SINGLES[role]):
+        """Give a role to the first free column with a usual header that `holds` the right cells."""
+        if self.is_open(role):
+            for position in self.free(self.headers.singles(synonyms or SINGLES[role])):
                 if holds is None or holds(position):
                     self.at[role] = position
                     return
 
-    def _singles(self, synonyms: Sequence[str]) -> list[int]:
-        keys = self.headers.keys
-        found = self._free([position for position, key in enumerate(keys) if key in synonyms])
-        return sorted(found, key=lambda position: synonyms.index(keys[position]))
-
-    def _free(self, positions: list[int]) -> list[int]:
+    def free(self, positions: Iterable[int]) -> list[int]:
         return [position for position in positions if position not in self.at.values()]

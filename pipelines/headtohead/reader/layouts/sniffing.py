@@ -2,14 +2,14 @@
 
 from itertools import islice
 
+from headtohead.names import name_key
 from headtohead.reader.formats.sheets import Sheet
 from headtohead.reader.layouts.pairs import Pair, indexed
 from headtohead.reader.values.cells import fold
 from headtohead.reader.values.dates import is_date
 from headtohead.reader.values.labels import is_result
-from headtohead.reader.values.names import name_key
 from headtohead.reader.values.numbers import MISSING, NO, NOT_PLAYED, YES, as_number
-from headtohead.reader.values.venues import HOST_HEADERS, LOCATIONS
+from headtohead.reader.values.venues import HOST_HEADERS, LOCATIONS, location_word
 
 _ROWS = 100
 
@@ -43,17 +43,27 @@ class Glance:
         return None not in numbers and not running
 
     def holds_dates(self, position: int) -> bool:
-        return any(map(is_date, self.sheet.sample(position, 10)))
+        return any(map(is_date, islice(filter(None, self.sheet.sample(position, _ROWS)), 10)))
 
     def holds_locations(self, position: int) -> bool:
         """A "venue" or a "location" may as well be the stadium or the town."""
         # Only the odd neutral site may be marked, so look further than usual.
         marks = filter(None, self.sheet.sample(position))
-        cells = [fold(cell) for cell in islice(marks, _ROWS) if fold(cell) not in MISSING]
+        cells = [location_word(cell) for cell in islice(marks, _ROWS) if fold(cell) not in MISSING]
         known = set(LOCATIONS)
         if self.headers.keys[position] in HOST_HEADERS:
             known |= self._teams() | YES | NO
+        if "-1" in cells:
+            known |= {"1", "0", "-1"}
         return 2 * sum(cell in known for cell in cells) > len(cells)
+
+    def holds_flags(self, position: int) -> bool:
+        cells = {fold(cell) for cell in self.sheet.sample(position, _ROWS)}
+        return cells <= YES | NO | MISSING
+
+    def holds_margins(self, position: int) -> bool:
+        """A margin with no sign says nothing of who won."""
+        return any((as_number(cell) or 0) < 0 for cell in self.sheet.sample(position, _ROWS))
 
     def exceeds_one(self, position: int) -> bool:
         return any((as_number(cell) or 0) > 1 for cell in set(self.sheet.sample(position, _ROWS)))

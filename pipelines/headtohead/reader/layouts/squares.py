@@ -2,18 +2,40 @@
 
 import numpy as np
 
+from headtohead.names import name_key
 from headtohead.reader.formats.sheets import SAMPLE_ROWS, Sheet, header_key
 from headtohead.reader.layouts.headers import SINGLES
-from headtohead.reader.layouts.pairs import indexed
+from headtohead.reader.layouts.layout import Layout
+from headtohead.reader.layouts.pairs import Pair, indexed
+from headtohead.reader.layouts.roles import Roles
 from headtohead.reader.layouts.sniffing import holds_text
 from headtohead.reader.values.cells import Cells, Rows, fold, quoted
-from headtohead.reader.values.names import name_key
 from headtohead.reader.values.numbers import as_number
 
 TOTALS = frozenset(("total", "totals", "total:", "grand total", "subtotal", "sum", "all"))
 _MARGINS = TOTALS | {"#", "no.", "rank"}
 _BOTH_WAYS = "A square table names the same teams along the top and down the side."
 _EMPTY = frozenset(("", "0"))
+
+
+class Square(Layout):
+    description = "a square table of wins, row over column"
+
+    def fits(self) -> bool:
+        self.names_at = None if self.columns else names_column(self.sheet)
+        return self.names_at is not None
+
+    def roles(self) -> Roles:
+        rows = square_rows(self.sheet, self.names_at or 0)
+        columns = list(rows.columns.values())
+        sheet = Sheet(
+            rows.source,
+            ["row", "column", "cell"],
+            lambda position, count: columns[position].values[:count],
+            lambda positions, keys: ([columns[at] for at in positions], rows.lines),
+            rows.unit,
+        )
+        return Roles(sheet, Pair("winner", "winner", 0, 1), {"count": 2}, ())
 
 
 def names_column(sheet: Sheet) -> int | None:

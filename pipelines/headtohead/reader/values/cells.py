@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from headtohead.errors import InputError
+from headtohead.names import fold as fold
 from headtohead.ratings.data.comparisons import Flags, Ints
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
-_PLAIN_PUNCTUATION = str.maketrans("‘’ʼ“”‐‑–—−⁄", "'''\"\"-----/")
 
 
 def text(value: object) -> str:
@@ -29,15 +29,33 @@ def text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def fold(value: str) -> str:
-    """Reduce tidy text to what stays the same in any letter case and Unicode form."""
-    if not value.isascii():
-        value = unicodedata.normalize("NFKC", value).translate(_PLAIN_PUNCTUATION)
-    return value.casefold()
-
-
 def quoted(value: str) -> str:
     return f'"{value}"' if len(value) <= 60 else f'"{value[:60]}…"'
+
+
+def listed(values: Iterable[str], most: int = 6) -> str:
+    """Quote values as in a sentence: "a", "b" and "c"."""
+    every = list(values)
+    *some, last = [
+        *map(quoted, every[:most]),
+        *[f"{len(every) - most:,} more"] * (len(every) > most),
+    ]
+    return f"{', '.join(some)} and {last}" if some else last
+
+
+def row_groups(*columns: NDArray[Any]) -> tuple[Ints, Ints]:
+    """Number the distinct rows of some columns. Return each row's group, and each group's first."""
+    code, size = np.zeros(len(columns[0]), np.int64), 1
+    for column in columns:
+        whole = column.dtype.kind in "bi"
+        part = column.astype(np.int64) if whole else np.unique(column, return_inverse=True)[1]
+        part -= part.min(initial=0)
+        width = int(part.max(initial=0)) + 1
+        if size * width > 2**62:
+            code, size = np.unique(code, return_inverse=True)[1], len(code)
+        code, size = code * width + part, size * width
+    _, firsts, groups = np.unique(code, return_index=True, return_inverse=True)
+    return groups, firsts
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from headtohead.errors import InputError
-from headtohead.reader.values.cells import Rows, fold, quoted
+from headtohead.reader.values.cells import Cells, Rows, fold, quoted
 from headtohead.reader.values.numbers import NOT_PLAYED, full_year
 from headtohead.settings.reading import DateOrder as DateOrder
 
@@ -27,6 +27,8 @@ _MONTHS = {
     for name in names.split()
 }
 _TIME = re.compile(r"(?:(?<=\d)t|[ ,]+(?:at )?)(?:\d{1,2}:\d\d|\d{1,2} ?[ap]m|\d{6}z?$).*")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?!\d)")
+_ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first", "year-first")
 _EXCEL_EPOCH, _UNIX_EPOCH = date(1899, 12, 30), date(1970, 1, 1)
 
 
@@ -36,27 +38,37 @@ class AmbiguousDatesError(InputError):
 
 def read_dates(rows: Rows, name: str, order: DateOrder | None = None) -> Dates:
     """Read a column as days, NaT where it is empty. Times of day are dropped."""
-    if order:
-        return rows.interpret(name, _reader(order), "datetime64[D]")
-    values = rows[name].values
-    loose = [value for value in values if _needs_order(value)]
-    orders: tuple[DateOrder, ...] = ("day-first", "month-first", "year-first")
-    readings = {each: [_attempt(value, each) for value in loose] for each in orders}
-    failures = {each: days.count(None) for each, days in readings.items()}
-    best = min(orders, key=failures.__getitem__)
-    if failures["day-first"] == failures["month-first"] == 0:
-        for value, one, other in zip(
-            loose, readings["day-first"], readings["month-first"], strict=True
-        ):
-            if one != other:
-                row = int(rows[name].where(value.__eq__).argmax())
-                raise AmbiguousDatesError(
-                    rows.source,
-                    int(rows.lines[row]),
-                    f"{quoted(value)} could be {one} or {other}, and no other date settles it. "
-                    "Give --date-order (date_order) as day-first or month-first.",
-                )
-    return read_dates(rows, name, best)
+    order, *rivals = [order] if order else _best_orders(rows[name])
+    dates = rows.interpret(name, _reader(order), "datetime64[D]")
+    if rivals:
+        others = rows.interpret(name, _reader(rivals[0]), "datetime64[D]")
+        if (differs := (dates != others) & ~np.isnat(dates)).any():
+            row = int(differs.argmax())
+            raise AmbiguousDatesError(
+                rows.source,
+                int(rows.lines[row]),
+                f"{quoted(rows[name][row])} could be {dates[row]} or {others[row]}, and no other "
+                "date settles it. Give --date-order (date_order) as day-first or month-first.",
+            )
+    return dates
+
+
+def earliest_dates(cells: Cells, order: DateOrder | None) -> Dates:
+    """Read what can be read without a question: NaT for no date, and the earlier of two."""
+    readings = [
+        np.array([str(_attempt(value, each) or "NaT") for value in cells.values], "datetime64[D]")
+        for each in ([order] if order else _best_orders(cells))
+    ]
+    return cells.spread(np.fmin(readings[0], readings[-1]), "datetime64[D]")
+
+
+def _best_orders(cells: Cells) -> list[DateOrder]:
+    """The order that reads the most dates, or the two usual ones if each reads them all."""
+    loose = [value for value in cells.values if _needs_order(value)]
+    failures = {each: sum(not _attempt(value, each) for value in loose) for each in _ORDERS}
+    if loose and failures["day-first"] == failures["month-first"] == 0:
+        return ["day-first", "month-first"]
+    return [min(_ORDERS, key=failures.__getitem__)]
 
 
 def is_date(value: str) -> bool:
@@ -87,6 +99,8 @@ def _reader(order: DateOrder) -> Callable[[str], str]:
 
 
 def _parse(value: str, order: DateOrder) -> date:
+    if _ISO.match(value):
+        return date.fromisoformat(value[:10])
     plain = _TIME.sub("", fold(value))
     if re.fullmatch(r"\d+(\.\d+)?(e\+?\d\d?)?", plain):
         return _from_number(str(int(float(plain))))

@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Iterator
 from enum import IntEnum
 
+from headtohead.names import name_key
 from headtohead.reader.formats.sheets import header_key
 from headtohead.reader.layouts.headers import FAMILIES, readings
 from headtohead.reader.values.cells import fold
-from headtohead.reader.values.names import name_key
 from headtohead.reader.values.numbers import NO, NOT_PLAYED, YES, as_number
 
 
@@ -35,25 +35,18 @@ _VERDICTS = {
         ("l", "loss", "lose", "loses", "lost", "defeat", "otl", "sol", "<", *NO), SECOND
     ),
 }
-_UNFINISHED = re.compile(
-    "(status)?(scheduled|upcoming|notstarted|timed|preview|pregame|fut|future|tbd|postponed|ppd|"
-    "cancell?ed|abandoned|suspended|live|inprogress|inplay|halftime|incomplete|unplayed|notplayed)"
-)
 _POINTS = r"(1/2|\.5|\d{1,9}(?:\.5)?)"
+_KICKS = r"\((\d\d?)\)"
 _SCORELINE = re.compile(
-    rf"(?:\((\d\d?)\) ?)?{_POINTS} ?[-:x] ?{_POINTS}(?: ?\((\d\d?)\))?"
-    r"(?:,? ?\(?(?:\d?ot|so|aet|a\.e\.t\.|et|ft)\)?| \(\d+[-:]\d+\)"
-    r"|,? \(?(\d\d?)[-:](\d\d?) ?(?:on )?p(?:ens?|enalties)?\.?\)?)?"
+    rf"(?:{_KICKS} ?)?{_POINTS}(?: ?{_KICKS})? ?[-:x] ?(?:{_KICKS} ?)?{_POINTS}(?: ?{_KICKS})?"
+    r"(?:,? ?\(?(?:\d?ot|so|aet|a\.e\.t\.|et|ft)\)?| \(\d+[-:]\d+\))?"
+    r"(?:,? \(?(\d\d?)[-:](\d\d?) ?(?:on )?p(?:ens?|enalties)?\.?\)?)?"
 )
-_LETTER_AND_SCORE = re.compile(r"([wltd])(,? ?\d+ ?- ?\d+.*|[-/ ]\(?(wo|\d?ot|so)\)?)")
+_LETTER_AND_SCORE = re.compile(r"([wltd])(,? ?\d+ ?- ?\d+.*|[-/ ]\(?(wo|\d?ot|so)\)?|/[wld])")
 
 
 def is_tie(value: str) -> bool:
     return bool(_TIE.fullmatch(name_key(value)))
-
-
-def is_unfinished(status: str) -> bool:
-    return bool(_UNFINISHED.fullmatch(header_key(status)))
 
 
 def is_result(value: str) -> bool:
@@ -64,12 +57,12 @@ def is_result(value: str) -> bool:
 
 
 def scoreline(value: str) -> tuple[float, float, Outcome] | None:
-    """Read "2-1", "½-½" or, with a shootout, "(4) 1-1 (3)"."""
+    """Read "2-1", "½-½" or, with a shootout, "(4) 1-1 (3)" and "1(4)-1(3)"."""
     match = _SCORELINE.fullmatch(fold(value.replace("½", ".5")))
     if not match:
         return None
-    one, two = (float(match[i].replace("1/2", ".5")) for i in (2, 3))
-    shootout = (match[1] or match[5], match[4] or match[6])
+    one, two = (float(match[i].replace("1/2", ".5")) for i in (2, 5))
+    shootout = (match[1] or match[3] or match[7], match[4] or match[6] or match[8])
     deciding = tuple(map(int, shootout)) if one == two and all(shootout) else (one, two)
     return one, two, Outcome((deciding[0] > deciding[1]) - (deciding[0] < deciding[1]))
 

@@ -1,41 +1,81 @@
 """One team for all the spellings of its name."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from headtohead.names import name_finder, name_key, without_decimal
 from headtohead.ratings.data.comparisons import Flags, Ints, Names
-from headtohead.reader.values.cells import Cells, Rows, fold
+from headtohead.reader.account import Account
+from headtohead.reader.values.cells import Cells, Rows, listed
 
 _POLL_RANK = re.compile(r"^\(\d\d?\) ")
 
 
-def name_key(name: str) -> str:
-    """Names agree in any case and Unicode form, and so do "St." and "St", and 7 and 7.0."""
-    key = fold(name).removesuffix(".") or name
-    return key[:-2] if key.endswith(".0") and key[:-2].isdigit() else key
+def is_code(name: str) -> bool:
+    """Whether a name is one word with capitals where nobody would type them, as in aB3x."""
+    typed = (name.lower(), name.upper(), name.capitalize())
+    return name.isalnum() and name not in typed
 
 
-def unify(columns: Sequence[Cells]) -> tuple[Names, list[Ints]]:
-    """Return the sorted names, each in its commonest spelling, and each column's positions."""
-    keys = {value: name_key(value) for cells in columns for value in cells.values}
-    spelling = {key: value for value, key in keys.items()}
-    if len(spelling) < len(keys):
-        uses: Counter[str] = Counter()
-        for cells in columns:
-            for value, count in zip(cells.values, np.bincount(cells.codes).tolist(), strict=True):
-                uses[value] += count
-        ranked = sorted(keys, key=lambda value: (-uses[value], value.isupper(), value))
-        spelling = {keys[value]: value for value in reversed(ranked)}
-    names = sorted(spelling.values())
-    position = {keys[name]: index for index, name in enumerate(names)}
-    return np.array(names, object), [
-        cells.spread([position[keys[value]] for value in cells.values], np.int32)
-        for cells in columns
+def unify(
+    columns: Sequence[Cells], exact: bool = False, opposed: bool = False
+) -> tuple[Names, list[Ints], list[list[str]]]:
+    """Return the sorted names, each column's positions in them, and the spellings merged.
+
+    Two `opposed` columns are the sides of games, so that the names in one row are never merged.
+    """
+    spelling = {value: without_decimal(value) for cells in columns for value in cells.values}
+    merged = [] if exact else _merge(columns, spelling, opposed)
+    names = sorted(set(spelling.values()))
+    position = {name: index for index, name in enumerate(names)}
+    positions = [_coded(cells, lambda value: position[spelling[value]]) for cells in columns]
+    return np.array(names, object), positions, merged
+
+
+def _coded(cells: Cells, code: Callable[[str], int]) -> Ints:
+    return cells.spread([code(value) for value in cells.values], np.int32)
+
+
+def _merge(columns: Sequence[Cells], spelling: dict[str, str], opposed: bool) -> list[list[str]]:
+    """Respell each name in its commonest form."""
+    # College schedules list one team as "(1) Georgia", "(5) Georgia" and "Georgia".
+    bare = {
+        name: _POLL_RANK.sub("", name) if name[:1] == "(" else name for name in spelling.values()
+    }
+    if len(set(map(name_key, bare.values()))) == len(bare):
+        return []
+    alike = defaultdict(list)
+    for name in bare:
+        alike[name_key(bare[name])].append(name)
+    groups = [group for group in alike.values() if len(group) > 1]
+    uses: Counter[str] = Counter()
+    for cells in columns:
+        for value, count in zip(cells.values, np.bincount(cells.codes).tolist(), strict=True):
+            uses[spelling[value]] += count
+    met = _groups_that_meet(columns, spelling, groups) if opposed else set()
+    merged = [
+        sorted(group, key=lambda name: (-uses[name], name.isupper(), name))
+        for index, group in enumerate(groups)
+        if index not in met and sum(map(is_code, group)) < 2
     ]
+    usual = {name: bare[group[0]] for group in merged for name in group}
+    if any(bare[name] != name for name in usual):
+        usual |= {group[0]: bare[group[0]] for group in alike.values() if len(group) == 1}
+    spelling.update({value: usual.get(name, name) for value, name in spelling.items()})
+    return merged
+
+
+def _groups_that_meet(
+    sides: Sequence[Cells], spelling: dict[str, str], groups: list[list[str]]
+) -> set[int]:
+    member = {name: index for index, name in enumerate(name for each in groups for name in each)}
+    group = np.array([*(index for index, each in enumerate(groups) for _ in each), -1], np.int32)
+    one, other = (_coded(cells, lambda value: member.get(spelling[value], -1)) for cells in sides)
+    return set(group[one[(group[one] == group[other]) & (one != other)]].tolist())
 
 
 @dataclass(frozen=True)
@@ -44,36 +84,30 @@ class Sides:
     first: Ints  # positions in `teams`
     second: Ints
 
-    @classmethod
-    def of(cls, first: Cells, second: Cells) -> "Sides":
-        teams, (one, other) = unify([first, second])
-        return cls(teams, one, other)
-
     def named_in(self, cells: Cells) -> tuple[Flags, Flags]:
         """Tell where a column names the first side, and where the second."""
-        position = {name_key(team): index for index, team in enumerate(self.teams.tolist())}
-        found = [position.get(name_key(value), -1) for value in cells.values]
+        find = name_finder(self.teams.tolist())
+        found = [(find(value) or [-1])[0] for value in cells.values]
         if max(found, default=-1) < 0:
             return np.zeros(len(self.first), bool), np.zeros(len(self.first), bool)
         named = cells.spread(found, np.int32)
         return named == self.first, named == self.second
 
 
-def read_sides(rows: Rows) -> list[Sides]:
+def read_sides(rows: Rows, exact: bool, account: Account) -> list[Sides]:
     """Return the sides by name and then, if every row has them, by id."""
-    by_name = Sides.of(*_without_poll_ranks([rows["first"], rows["second"]]))
-    if "id1" not in rows or "" in rows["id1"].values or "" in rows["id2"].values:
-        return [by_name]
-    return [by_name, Sides.of(rows["id1"], rows["id2"])]
-
-
-def _without_poll_ranks(columns: list[Cells]) -> list[Cells]:
-    """College schedules list one team as "(1) Georgia", "(5) Georgia" and "Georgia"."""
-    names = {name for cells in columns for name in cells.values}
-    bare = {name: _POLL_RANK.sub("", name) for name in names if name.startswith("(")}
-    if not bare or len({bare.get(name, name) for name in names}) == len(names):
-        return columns
-    return [Cells(each.codes, [bare.get(name, name) for name in each.values]) for each in columns]
+    pairs = [("first", "second")]
+    if "id1" in rows and "" not in rows["id1"].values and "" not in rows["id2"].values:
+        pairs.append(("id1", "id2"))
+    every_way = []
+    for pair in pairs:
+        teams, positions, merged = unify([rows[role] for role in pair], exact, opposed=True)
+        every_way.append(Sides(teams, *positions))
+    if merged:
+        more = f", and so for {len(merged) - 3:,} more names" * (len(merged) > 3)
+        spellings = "; ".join(listed(group, 4) for group in merged[:3])
+        account.notes.append(f"Merged {spellings}{more} (--names exact merges none).")
+    return every_way
 
 
 def identify(by_name: Sides, by_id: Sides | None = None) -> Sides:

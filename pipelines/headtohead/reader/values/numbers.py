@@ -1,14 +1,15 @@
-"""Numbers, flags and seasons as people type them."""
+"""Numbers and flags as people type them."""
 
 import math
 import re
 from collections.abc import Callable, Iterable
+from datetime import date
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from headtohead.ratings.data.comparisons import Flags, Floats
+from headtohead.ratings.data.comparisons import Floats
 from headtohead.reader.values.cells import Rows, fold
 from headtohead.reader.values.names import unify
 
@@ -94,38 +95,9 @@ def read_counts(rows: Rows, name: str) -> Floats:
     return rows.interpret(name, count, np.float64)
 
 
-def read_neutral(rows: Rows) -> Flags:
-    # A lone N marks a neutral site, unless the column also says Y.
-    spelled = {fold(value) for value in rows["neutral"].values}
-    n_is_neutral = len(spelled) > 1 and spelled & (YES | NO) == {"n"}
-
-    def flag(value: str) -> bool:
-        word = fold(value)
-        if word in YES or word in ("x", "neutral") or (word == "n" and n_is_neutral):
-            return True
-        if word in NO or word in MISSING or word in ("h", "home"):
-            return False
-        raise ValueError("does not say whether the site was neutral (true, false, yes, no, 1, 0).")
-
-    return rows.interpret("neutral", flag, bool)
-
-
-def season_of(value: str) -> int:
-    """Read 2024, 2024-25, 2024/2025, 24/25 or 20242025 as the year in which it starts."""
-    plain = fold(value)
-    if year := re.search(r"(?<!\d)(1[6-9]\d\d|2\d\d\d)(\d{4}|\d\d)?(?!\d)", plain):
-        return int(year[1])
-    if (short := re.fullmatch(r"(\d\d)[-/](\d\d)", plain)) and (
-        (int(short[1]) + 1) % 100 == int(short[2])
-    ):
-        return full_year(int(short[1]))
-    if counted := re.fullmatch(r"(?:s|season ?)?(\d{1,6})(\.0)?", plain):
-        return int(counted[1])
-    raise ValueError("is not a season, such as 2024 or 2024-25.")
-
-
 def full_year(year: int) -> int:
-    return year if year >= 100 else year + (2000 if year < 69 else 1900)
+    """A year of two digits lies at most ten years ahead."""
+    return year if year >= 100 else year + (2000 if year + 1990 <= date.today().year else 1900)
 
 
 def read_covariate(rows: Rows, name: str) -> NDArray[Any]:
@@ -144,6 +116,6 @@ def read_covariate(rows: Rows, name: str) -> NDArray[Any]:
         return read_numbers(rows, name)
     if all(fold(value) in ("true", "false") for value in present):
         return read_counts(rows, name)
-    levels, (codes,) = unify([cells])
+    levels, (codes,), _ = unify([cells])
     levels[[fold(level) in MISSING - {"none"} for level in levels]] = None
     return levels[codes]

@@ -1,0 +1,31 @@
+"""The rule: account for the whole file. A reading is taken only once it has been tested.
+
+- `columns`: each column that the reading leaves unused is checked for evidence against it.
+- `repeats`: no game counts twice.
+- `sense`: the games make sense together.
+
+Evidence with one meaning is used, and the account says so. Evidence with two raises a question,
+which names the option for each answer. Values are held to the same rule where they are read.
+"""
+
+from headtohead.reader.audit import repeats, sense
+from headtohead.reader.audit.columns import audit_columns
+from headtohead.reader.games import FileGames
+
+__all__ = ["audit_columns", "audit_games"]
+
+_CHECKS = (
+    sense.sides_are_teams,
+    sense.results_lie_in_the_past,
+    sense.winners_have_scores,
+    repeats.opponents_are_spelled_as_teams,
+    repeats.keys_are_unique,
+    repeats.games_are_listed_once,
+    sense.played_games_have_results,
+)
+
+
+def audit_games(games: FileGames) -> FileGames:
+    for check in _CHECKS:
+        games = check(games) if len(games.rows) else games
+    return games
