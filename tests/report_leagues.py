@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from itertools import permutations
 
 import numpy as np
-from headtohead.warehouse.refresh import Request, refresh
+from projects import run_cleanly
 
 from headtohead.warehouse.reading import open_warehouse
 
@@ -58,8 +58,7 @@ def write_leagues(folder):
 
 
 def publish(project):
-    *_, outcome = refresh(project, Request())
-    assert not outcome.failed
+    run_cleanly(project)
 
 
 def query(project, sql, *parameters):
