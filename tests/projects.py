@@ -3,17 +3,22 @@
 import csv
 import io
 import random
+from contextlib import contextmanager
 from datetime import date, timedelta
 
 import dagster as dg
 import duckdb
 
+from headtohead.errors import HeadToHeadError
 from headtohead.modelling.assets import graph
 from headtohead.orchestration.definitions import definitions
 from headtohead.orchestration.location import Location
 from headtohead.orchestration.outcome import Request
 from headtohead.orchestration.terminal import run_leagues
 from headtohead.settings.project import Project
+from headtohead.warehouse.build import open_build
+from headtohead.warehouse.plan import LeaguePlan
+from headtohead.warehouse.publishing import publish
 from headtohead.warehouse.reading import open_warehouse
 
 CLUB = '[leagues.club]\nsource = "file"\npath = "club.csv"\n'
@@ -40,6 +45,33 @@ def run_cleanly(project, *leagues, **options):
     outcome = run(project, *leagues, **options)
     assert not outcome.exit_code, outcome.failure
     return outcome
+
+
+@contextmanager
+def _building(project, league):
+    with open_build(LeaguePlan(Project(project.folder), league), graph()) as build:
+        for name in build.used:
+            build.make(graph().assets[name])
+            found = [(check, build.check(check)) for check in graph().checks[name]]
+            if problems := [line for check, lines in found if check.blocking for line in lines]:
+                raise HeadToHeadError("\n".join(problems))
+        yield build
+
+
+@contextmanager
+def built(project, league):
+    """Make and check a league's tables, for tests that are not about Dagster or publishing."""
+    with _building(project, league) as build:
+        yield build.connection
+
+
+def publish_directly(project, *leagues):
+    """Publish without Dagster, which is quicker. Give the warnings."""
+    warnings = []
+    for league in leagues or Project(project.folder).leagues:
+        with _building(project, league) as build:
+            warnings += publish(build, drop_removed=not leagues).warnings
+    return warnings
 
 
 def query(project, sql):

@@ -27,11 +27,10 @@ class WarehouseBusyError(HeadToHeadError):
     exit_code = 75  # EX_TEMPFAIL: try again later
 
 
-def is_interrupt(error: BaseException | None, *others: type[BaseException]) -> bool:
-    """DuckDB turns Ctrl-C during a query into another error, with the interrupt as its cause."""
-    while error and not isinstance(error, (KeyboardInterrupt, *others)):
-        error = error.__cause__ or error.__context__
-    return error is not None
+def is_interrupt(error: BaseException, *others: type[BaseException]) -> bool:
+    """DuckDB turns Ctrl-C during a query into a RuntimeError."""
+    in_query = isinstance(error, RuntimeError) and str(error) == "Query interrupted"
+    return in_query or isinstance(error, (KeyboardInterrupt, *others))
 
 
 def plain_cause(error: OSError) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from headtohead.errors import InputError
+from headtohead.errors import HeadToHeadError, InputError, WarehouseBusyError
 from headtohead.settings.project import Project
 from headtohead.warehouse.catalog import Catalog, content_checksum
 from headtohead.warehouse.database import connect, identifier, literal, quoted
@@ -133,6 +133,8 @@ def _naming_the_file(own: OwnSql) -> Iterator[None]:
         raise InputError(own.path, None, own.fault)
     try:
         yield
-    except duckdb.Error as error:
+    except (InputError, WarehouseBusyError):
+        raise
+    except (duckdb.Error, HeadToHeadError) as error:
         line = re.search(r"\nLINE (\d+):", str(error))
         raise InputError(own.path, int(line[1]) if line else None, str(error)) from None
