@@ -12,6 +12,7 @@ from projects import (
     CLUB,
     log,
     make_project,
+    publish_directly,
     query,
     results,
     run,
@@ -48,7 +49,7 @@ def fits_made_by_a_run(project, **options):
 def test_a_run_after_any_edits_equals_a_run_from_scratch(rounds):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name) / "edited"
-        run_cleanly(project := two_leagues(folder))
+        publish_directly(project := two_leagues(folder))
         models, club, extra = {}, CLUB, ""
         for edits in rounds:
             for edit in edits:
@@ -68,9 +69,11 @@ def test_a_run_after_any_edits_equals_a_run_from_scratch(rounds):
                         (folder / "club.csv").write_text(text)
                     case "extra", extra:
                         pass
-            run_cleanly(make_project(folder, f"{club}{BALL}{extra}\n{''.join(models.values())}"))
+            publish_directly(
+                make_project(folder, f"{club}{BALL}{extra}\n{''.join(models.values())}")
+            )
         fresh = shutil.copytree(folder, f"{name}/fresh", ignore=shutil.ignore_patterns("warehouse"))
-        run_cleanly(scratch := Project.at(fresh))
+        publish_directly(scratch := Project.at(fresh))
         assert tables(project) == tables(scratch)
 
 

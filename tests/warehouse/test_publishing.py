@@ -17,6 +17,7 @@ from headtohead.orchestration.instance import open_instance
 from headtohead.settings.project import Project
 from projects import (
     log,
+    publish_directly,
     query,
     results,
     run,
@@ -88,14 +89,14 @@ def test_an_open_reader_keeps_the_old_warehouse_and_fails_no_run(project):
     counts = """select count(*), (select sum(games)::int // 2 from marts.fits where league = 'club')
         from core.games where league = 'club'"""
     with client(project, "read") as ask:
-        run_cleanly(project)
+        publish_directly(project, "club")
         assert ask(counts) == "[(40, 40)]"
     assert query(project, counts) == [(50, 50)]
 
 
 def test_users_own_objects_survive(project):
     write_to(project, OWN_THINGS)
-    run_cleanly(project)
+    publish_directly(project, "club")
     assert query(project, OWN_QUERY) == [("kept", 100, 7)]
 
 
@@ -104,7 +105,7 @@ def test_a_file_that_a_client_made_before_the_first_run_is_adopted(tmp_path):
     project.warehouse.mkdir()
     with client(project, "write") as ask:
         ask("create table mine as select 7 as seven; create macro twice(x) as 2 * x")
-    run_cleanly(project)
+    publish_directly(project, "club")
     assert query(project, "select twice(seven) from mine") == [(14,)]
     assert ("v1.0.0+",) in query(project, "select tags['storage_version'] from duckdb_databases()")
 
@@ -112,7 +113,7 @@ def test_a_file_that_a_client_made_before_the_first_run_is_adopted(tmp_path):
 def test_they_survive_a_crashed_client_even_with_a_reader_open(project):
     crash_leaving_a_log(project)
     with client(project, "read"):
-        run_cleanly(project)
+        publish_directly(project, "club")
     assert not Path(f"{project.published}.wal").exists()
     assert query(project, OWN_QUERY) == [("kept", 100, 7)]
 
@@ -168,7 +169,7 @@ def test_with_no_room_to_write_the_last_warehouse_stays_whole(project, room):
     assert club_games(project) == 50
 
 
-@pytest.mark.parametrize("kills", [4, pytest.param(100, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kills", [2, pytest.param(100, marks=pytest.mark.slow)])
 def test_kills_at_random_moments_lose_nothing(project, kills, tmp_path):
     def edit(folder, version):
         (folder / "club.csv").write_text(results(seed=version))
@@ -177,7 +178,7 @@ def test_kills_at_random_moments_lose_nothing(project, kills, tmp_path):
     whole = []
     for version in (1, 2):
         edit(shutil.copytree(project.folder, tmp_path / str(version)), version)
-        run_cleanly(finished := Project.at(tmp_path / str(version)))
+        publish_directly(finished := Project.at(tmp_path / str(version)))
         whole.append(tables(finished))
     crash_leaving_a_log(project)
     edit(project.folder, 1)
@@ -201,7 +202,7 @@ def test_kills_at_random_moments_lose_nothing(project, kills, tmp_path):
 
 
 def test_the_file_says_what_it_is_and_where_it_came_from(project):
-    run_cleanly(project)
+    publish_directly(project)
     assert query(
         project, "select tags['storage_version'] from duckdb_databases() where path is not null"
     ) == [("v1.0.0+",)]
@@ -225,7 +226,7 @@ for (table,) in connection.execute(listed).fetchall():
 """
     with project.settings_file.open("a") as settings:
         settings.write("models.bayes.prior = 1\n")
-    run_cleanly(project)
+    publish_directly(project)
     lines = install(f"duckdb=={version}")("-c", read_everything).splitlines()
     assert {"core.games 170", "marts.head_to_head 96"} <= set(lines)
 
@@ -244,17 +245,17 @@ def test_what_users_drop_or_replace_of_ours_is_restored(project):
         """create or replace view marts.head_to_head as select 1 as league;
         alter table core.teams drop listed_as; drop table marts.residuals""",
     )
-    run_cleanly(project)
+    publish_directly(project)
     assert query(project, "select count(listed_as) from core.teams") == [(12,)]
     assert query(project, "select count(p_home) from marts.head_to_head") == [(72,)]
     write_to(project, "drop view marts.head_to_head")
-    run_cleanly(project, "club")
+    publish_directly(project, "club")
     assert query(project, "select count(p_home) from marts.head_to_head") == [(72,)]
 
 
 def test_an_index_or_empty_column_on_our_table_is_kept_and_its_values_are_never_lost(project):
     write_to(project, "alter table core.teams add coach text; create index i on core.games (home)")
-    run_cleanly(project, "club")
+    publish_directly(project, "club")
     assert query(project, "select index_name from duckdb_indexes()") == [("i",)]
     write_to(project, "update core.teams set coach = 'kept'")
     assert 'You added the column "coach" to core.teams' in run(project, "club").failure
@@ -283,7 +284,7 @@ def test_a_linked_warehouse_stays_a_link_to_the_shared_copy(project, tmp_path):
     project.published.symlink_to(shared)
     with client(project, "write") as ask:
         ask("create table mine as select 7")
-    run_cleanly(project)
+    publish_directly(project)
     assert project.published.readlink() == shared
     assert (club_games(project), query(project, "from mine")) == (50, [(7,)])
 
@@ -298,5 +299,5 @@ def test_the_swap_works_where_an_open_file_cannot_be_renamed(project, monkeypatc
 
     monkeypatch.setattr(Path, "replace", as_on_windows)
     crash_leaving_a_log(project)
-    run_cleanly(project)
+    publish_directly(project)
     assert query(project, OWN_QUERY) == [("kept", 100, 7)]

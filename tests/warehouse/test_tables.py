@@ -8,7 +8,7 @@ import pytest
 import headtohead
 from headtohead.modelling.games import read_games
 from headtohead.warehouse.reading import open_warehouse
-from projects import CLUB, make_project, query, results, run, run_cleanly
+from projects import CLUB, make_project, publish_directly, query, results, run, run_cleanly
 
 MODELS = {
     "home": {},
@@ -29,7 +29,7 @@ def project(tmp_path_factory):
         for option, value in options.items()
     )
     folder = tmp_path_factory.mktemp("tables")
-    run_cleanly(project := make_project(folder, settings, {"club.csv": results() + TIES}))
+    publish_directly(project := make_project(folder, settings, {"club.csv": results() + TIES}))
     return project
 
 
@@ -61,7 +61,7 @@ def test_win_pct_comparison_by_its_definitions(project):
 
 def test_groups_that_never_met_are_ranked_apart(tmp_path):
     text = "winner,loser\n" + "A,B\nB,A\nB,A\nC,D\nC,D\nD,C\n"
-    run_cleanly(project := make_project(tmp_path, CLUB, {"club.csv": text}))
+    publish_directly(project := make_project(tmp_path, CLUB, {"club.csv": text}))
     best = "select team from marts.win_pct_comparison where rank = 1 and win_pct_rank = 1"
     assert sorted(query(project, f"{best} and model = 'home'")) == [("B",), ("C",)]
     pairs = query(project, "select team || opponent from marts.head_to_head where model = 'home'")
@@ -77,7 +77,7 @@ def test_covariates_and_judges_reach_the_models(tmp_path):
     }
     model = 'game_covariates = ["rest"]\nteam_data = "sizes.csv"\nteam_covariates = ["size"]\n'
     project = make_project(tmp_path, f"{CLUB}[leagues.club.models.rich]\n{model}", files)
-    run_cleanly(project)
+    publish_directly(project)
     fitted = headtohead.fit(
         tmp_path / "club.csv",
         game_covariates=["rest"],
@@ -111,7 +111,7 @@ def test_a_sites_rule_that_swaps_the_sides_takes_their_columns_along(tmp_path):
     text = "date,home,away,result,rest,home_qb,away_qb,notes\n2024-01-01,A,B,H,3,a,b,moved\n"
     model = 'models.form = { dynamic = true, game_covariates = ["rest"], players = ["qb"] }\n'
     settings = f'{CLUB}{model}sites = [{{ notes = "moved", host = "B" }}]'
-    run_cleanly(project := make_project(tmp_path, settings, {"club.csv": text}))
+    publish_directly(project := make_project(tmp_path, settings, {"club.csv": text}))
     with open_warehouse(project.published) as connection:
         games = read_games(connection, "club", project.leagues["club"].models["form"]).comparisons
     assert (games.teams[games.first[0]], games.second_wins[0]) == ("B", 1)
@@ -124,7 +124,7 @@ def test_hosts_from_sites_rules_give_a_file_without_venues_a_home_effect(tmp_pat
         "winner,loser,notes\n" + "A,B,at A\n" * 3 + "B,A,at A\n" + "B,A,at B\n" * 3 + "A,B,at B\n"
     )
     rules = 'sites = [{ notes = "at A", host = "A" }, { notes = "at B", host = "B" }]'
-    run_cleanly(project := make_project(tmp_path, CLUB + rules, {"club.csv": text}))
+    publish_directly(project := make_project(tmp_path, CLUB + rules, {"club.csv": text}))
     fitted = query(project, "select home_effect from marts.fits where model = 'home'")
     assert fitted[0] == pytest.approx([np.log(3)])
 

@@ -16,17 +16,30 @@ BUILD_MEMORY = "1GB"
 OFFLINE: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_extensions": False}
 
 
-def connect(spill: Path | None = None) -> DuckDBPyConnection:
+@contextmanager
+def connect(spill: Path | None = None) -> Iterator[DuckDBPyConnection]:
     """An empty database in memory. Given a folder, it spills there what passes a memory limit."""
     limits = {"temp_directory": str(spill), "memory_limit": BUILD_MEMORY} if spill else {}
-    return duckdb.connect(config={**OFFLINE, **limits})
+    with duckdb.connect(config={**OFFLINE, **limits}) as connection, interruptible(connection):
+        yield connection
+
+
+@contextmanager
+def interruptible(connection: DuckDBPyConnection) -> Iterator[None]:
+    """After Ctrl-C, DuckDB's other threads go on with the query, and any clean-up would wait."""
+    try:
+        yield
+    except BaseException:
+        connection.interrupt()
+        raise
 
 
 @contextmanager
 def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
     connection.begin()
     try:
-        yield
+        with interruptible(connection):
+            yield
     except BaseException:
         with suppress(duckdb.Error):  # DuckDB has already undone it after a fatal error
             connection.rollback()

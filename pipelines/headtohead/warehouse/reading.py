@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from headtohead.errors import HeadToHeadError, suggestion
 from headtohead.warehouse.database import (
-    OFFLINE,
+    connect,
     explain_failure_to_open,
     literal,
     require_known_format,
@@ -21,7 +21,7 @@ def open_warehouse(path: Path) -> Iterator[DuckDBPyConnection]:
     """Open the file read-only, as it is now: `duckdb.connect` could reuse a replaced one."""
     if not path.exists():
         raise HeadToHeadError(f"There is no warehouse at {path} yet. Run `headtohead run` first.")
-    with duckdb.connect(config=OFFLINE) as connection:
+    with connect() as connection:
         attach_published(connection, path, "headtohead")
         connection.execute("use headtohead")
         yield connection

@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from filelock import FileLock
 
 from headtohead.settings.project import Project
-from headtohead.warehouse.database import literal, transaction
+from headtohead.warehouse.database import interruptible, literal, transaction
 from headtohead.warehouse.reading import attach_published
 
 
@@ -34,7 +34,8 @@ def hold_warehouse(project: Project, connection: DuckDBPyConnection) -> Iterator
                 attach_published(connection, swap.target, "published")
             else:
                 connection.execute("attach ':memory:' as published")
-            yield swap
+            with interruptible(connection):
+                yield swap
         finally:
             connection.execute(f"use {home}; detach database if exists published")
 
