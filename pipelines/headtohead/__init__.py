@@ -3,19 +3,29 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from headtohead.errors import HeadToHeadError
+from headtohead.errors import HeadToHeadError as HeadToHeadError
 
 if TYPE_CHECKING:
-    from headtohead.api.fitting import fit
-    from headtohead.api.forecasting import backtest, bracket, predict
-    from headtohead.api.odds import simulate
+    from headtohead.api.comparing import compare as compare
+    from headtohead.api.fitting import fit as fit
+    from headtohead.api.forecasting import backtest as backtest
+    from headtohead.api.forecasting import bracket as bracket
+    from headtohead.api.forecasting import predict as predict
+    from headtohead.api.odds import simulate as simulate
 
-__all__ = ["HeadToHeadError", "backtest", "bracket", "fit", "predict", "simulate"]
+_MODULES = {
+    "backtest": "api.forecasting",
+    "bracket": "api.forecasting",
+    "compare": "api.comparing",
+    "fit": "api.fitting",
+    "predict": "api.forecasting",
+    "simulate": "api.odds",
+}
+__all__ = ["HeadToHeadError", *_MODULES]
 
 
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that importing the package stays quick.
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module 'headtohead' has no attribute {name!r}")
-    module = {"fit": "fitting", "simulate": "odds"}.get(name, "forecasting")
-    return getattr(import_module(f"headtohead.api.{module}"), name)
+    return getattr(import_module(f"headtohead.{_MODULES[name]}"), name)

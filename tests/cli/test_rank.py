@@ -104,7 +104,7 @@ def test_college_hockey_chances(shared):
     ],
 )
 def test_files_agree_with_bradleyterry2(fitted, shared, case):
-    overview, rankings, _ = fitted(shared / f"data/results/{case}.csv")
+    overview, rankings, _ = fitted(shared / f"data/results/{case}.csv", errors="model")
     summary = pd.read_csv(shared / "expected/fits.csv").set_index("case").loc[case]
     teams = pd.read_csv(shared / "expected/abilities.csv").query("case == @case").set_index("team")
     assert (overview["games"], overview["teams"]) == (summary.games, summary.teams)
@@ -142,7 +142,7 @@ def test_premier_league_draws(fitted, shared, ties, figures):
 
 def test_judges_who_speak_english(fitted, shared):
     path = shared / "data/covariates/school_preferences.csv"
-    overview, _, terms = fitted(path, judge_covariates=["ENG"], reference="Barcelona")
+    overview, _, terms = fitted(path, judge_covariates=["ENG"], reference="Barcelona", errors="model")
     assert overview["games"] == 4454
     assert terms.loc["London"].tolist() == [digits("1.011115"), digits("0.086321")]
     assert terms.loc["St.Gallen:ENG=poor"].tolist() == [digits("0.588480"), digits("0.155093")]

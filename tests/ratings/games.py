@@ -7,8 +7,8 @@ from headtohead.ratings.methods import fit_model
 from headtohead.settings.model import ModelOptions
 
 
-def fit(games, lenient=False, **options):
-    return fit_model(games, ModelOptions.parse(options), lenient)
+def fit(games, lenient=False, with_glm=True, **options):
+    return fit_model(games, ModelOptions.parse(options), lenient, with_glm)
 
 
 def comparisons(first, second, wins=1, losses=0, ties=0, at_home=None, **more):

@@ -5,6 +5,7 @@ import pytest
 import statsmodels.api as sm
 
 from headtohead.errors import ModelError
+from headtohead.ratings.methods import fit_model
 from ratings.games import aligned, by_term, fit, names, play, schedule
 
 TEAMS, GAMES = 16, 3000
@@ -49,6 +50,7 @@ def glm(*columns):
 
 
 def assert_terms(fitted, terms, expected):
+    fitted = fit_model(fitted.model.games, fitted.model.options.model_copy(update={"errors": "model"}))
     for column, values in (("estimate", expected.params), ("se", expected.bse)):
         found = [by_term(fitted, column)[term] for term in terms]
         np.testing.assert_allclose(found, values[-len(terms) :], atol=1e-6)
@@ -98,6 +100,36 @@ def test_a_team_with_missing_covariates_takes_the_means():
     pooled = fit(games, team_covariates=["size", "coast"])
     assert pooled.overview["method"] == "hierarchical"
     assert 0 < pooled.abilities[1] < fit(games).abilities[1]  # its games pull it from the mean
+
+
+@pytest.mark.parametrize("options", [{}, {"prior": "hierarchical"}, {"prior": "firth"}])
+@pytest.mark.parametrize("unit", [1e-17, 1e17])
+def test_a_covariates_unit_changes_only_its_coefficient(unit, options):
+    plain = fit(SEASON, game_covariates="rest", **options)
+    scaled = fit(replace(SEASON, columns={"rest": REST * unit}), game_covariates="rest", **options)
+    np.testing.assert_allclose(aligned(scaled, "se"), aligned(plain, "se"), rtol=1e-5)
+    assert by_term(scaled)["rest"] * unit == pytest.approx(by_term(plain)["rest"], rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        (REST * 1e200, "other units"),
+        (REST * 1e-200, "other units"),
+        ((SEASON.first_wins - SEASON.second_wins) * AGE, "gives the result away"),
+    ],
+    ids=["huge", "tiny", "the margin"],
+)
+def test_covariates_that_no_prior_or_lenience_admits(values, message):
+    with pytest.raises(ModelError, match=message):
+        fit(replace(SEASON, columns={"x": values}), lenient=True, game_covariates="x", prior=1)
+
+
+def test_too_many_judge_terms_are_refused_at_once():
+    first, second = schedule(RNG, 200, GAMES)
+    levels = {"town": (np.arange(GAMES) % 400).astype(str)}
+    with pytest.raises(ModelError, match="399 terms for each of 200 teams"):
+        fit(play(RNG, 200, first, second, 0 * REST, columns=levels), judge_covariates="town")
 
 
 def test_sides_without_order_turn_a_game_covariate_with_them():

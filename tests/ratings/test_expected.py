@@ -99,7 +99,7 @@ MODELS = {"home": {}, "plain": {"home_effect": False}, "firth": {"prior": "firth
     ],
 )
 def test_agrees_with_bradleyterry2_and_qvcalc(shared, case, model):
-    fitted = fit(CASES[case](shared), **MODELS[model])
+    fitted = fit(CASES[case](shared), errors="model", **MODELS[model])
     teams, wholes = (
         pd.read_csv(shared / f"expected/{name}.csv").set_index(["case", "model"]).sort_index()
         for name in ("abilities", "fits")
@@ -235,7 +235,7 @@ def test_school_preferences_by_english(shared):
     rows = read(shared, "covariates/school_preferences.csv").dropna(subset="win1")
     games = comparisons(rows.school1, rows.school2, rows.win1, rows.win2, rows.tied)
     games = replace(games, columns={"ENG": rows.ENG.to_numpy(object)})
-    fitted = fit(games, judge_covariates="ENG", reference="Barcelona")
+    fitted = fit(games, judge_covariates="ENG", reference="Barcelona", errors="model")
     assert fitted.overview["games"] == 4454
     expected = {"London": (1.011115, 0.086321), "St.Gallen:ENG=poor": (0.588480, 0.155093)}
     for term, figures in expected.items():

@@ -45,6 +45,22 @@ def test_every_solver_agrees_with_statsmodels_on_single_games(solver, seed, monk
     np.testing.assert_allclose(fitted.coefficients["se"], expected.bse, atol=1e-4)
 
 
+def test_statsmodels_finds_a_seasons_fit_from_zero_by_itself(monkeypatch):
+    starts, glm_fit = [], sm.GLM.fit
+    expected = fit(season()[0], with_glm=False)
+
+    def recording(self, start, *arguments, **keywords):
+        starts.append(start.copy())
+        return glm_fit(self, start, *arguments, **keywords)
+
+    monkeypatch.setattr(sm.GLM, "fit", recording)
+    monkeypatch.delattr(maximum, "maximise")
+    fitted = fit(season()[0])
+    assert (fitted.overview["engine"], expected.overview["engine"]) == ("statsmodels", "newton")
+    np.testing.assert_array_equal(starts, np.zeros((1, 12)))
+    np.testing.assert_allclose(fitted.abilities, expected.abilities, atol=1e-9)
+
+
 def test_a_fit_without_the_glm_leaves_statsmodels_unloaded():
     script = (
         "import sys; from ratings.games import *;"

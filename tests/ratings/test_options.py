@@ -44,3 +44,10 @@ def test_options_as_people_type_them(name, typed, meant):
 def test_mistakes_get_plain_messages(given, message):
     with pytest.raises(HeadToHeadError, match=message):
         ModelOptions.parse(given)
+
+
+def test_the_winners_and_losers_columns_enter_only_together():
+    both = ModelOptions.parse({"game_covariates": ["winner_age", "rest", "loser_age"]})
+    assert both.game_covariates == ("rest", "age")
+    with pytest.raises(HeadToHeadError, match="gives the result away"):
+        ModelOptions.parse({"game_covariates": "winner_age"})

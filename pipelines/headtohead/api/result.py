@@ -10,7 +10,10 @@ import numpy as np
 from headtohead.errors import HeadToHeadError, suggestion
 from headtohead.names import choose
 from headtohead.ratings.data.comparisons import Comparisons, Names, Table
+from headtohead.ratings.data.matchups import with_draws
 from headtohead.ratings.fit import Fit
+from headtohead.ratings.inference.gaussian import Z_95
+from headtohead.ratings.methods import fit_model
 from headtohead.reader.values.cells import text
 
 if TYPE_CHECKING:
@@ -92,8 +95,15 @@ class Result:
         for name in covariates.keys() - known:
             raise HeadToHeadError(f'The model has no covariate "{name}".{suggestion(name, known)}')
         columns = {name: np.array([value]) for name, value in covariates.items()}
-        chances = self.fit.chances([first], [second], [at_home], columns)
+        chances = self._forecaster.chances([first], [second], [at_home], columns)
         return Chances(*(float(chance[0]) for chance in chances))
+
+    def contrast(self, a: Team, b: Team) -> "pd.Series":
+        """The ability of `a` less that of `b`: `gap`, `se`, and a 95% interval, `low` to `high`."""
+        import pandas as pd
+
+        gap, se = self.fit.contrast(self.position(a), self.position(b))
+        return pd.Series({"gap": gap, "se": se, "low": gap - Z_95 * se, "high": gap + Z_95 * se})
 
     def draws(self, n: int = 1000, seed: int = 0) -> "pd.DataFrame":
         """Abilities from the posterior, or the normal approximation: a column per team."""
@@ -131,7 +141,9 @@ class Result:
         if facts["home_effect"] is not None:
             se = "" if facts["home_effect_se"] is None else f" (se {facts['home_effect_se']:.3f})"
             line += f", home effect {facts['home_effect']:.3f}{se}"
-        notes = [f"{line}.", self.fit.estimate.note]
+        notes = [f"{line}.", self.fit.estimate.note, facts["misfit"]]
+        if facts["errors"] not in (None, "model"):
+            notes.append(facts["errors_note"])
         if not self.fit.one_scale and facts["components"] > 1:
             notes.append(f"No games link its {facts['components']:,} components: each ranks apart.")
         if not facts["converged"]:
@@ -168,6 +180,14 @@ class Result:
     @cached_property
     def _positions(self) -> dict[str, int]:
         return {team: index for index, team in enumerate(self.fit.teams)}
+
+    @cached_property
+    def _forecaster(self) -> Fit:
+        """A fit that gives draws a chance, where they are common and `ties` was not chosen."""
+        options = with_draws(self.comparisons, self.fit.model.options)
+        if options is self.fit.model.options:
+            return self.fit
+        return fit_model(self.comparisons, options, with_glm=False)
 
     def _names(self, teams: Names) -> Names:
         """A team's name is its id, unless the team data has a column of names."""

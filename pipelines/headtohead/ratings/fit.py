@@ -1,5 +1,6 @@
 """A fitted model, and the questions that it answers."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,11 +10,14 @@ from numpy.typing import ArrayLike
 
 from headtohead.errors import ModelError
 from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints, Names, Table
-from headtohead.ratings.inference import diagnostics, tables
+from headtohead.ratings.inference import diagnostics, judges, tables
 from headtohead.ratings.inference.balanced import balanced_win_pct
 from headtohead.ratings.inference.draws import Draws, pairings
+from headtohead.ratings.inference.errors import Errors, errors_of
 from headtohead.ratings.inference.gaussian import Covariance, DenseCovariance
+from headtohead.ratings.inference.sandwich import Adjusted, adjusted
 from headtohead.ratings.inference.summary import summary
+from headtohead.ratings.model.dispersion import dispersion
 from headtohead.ratings.model.estimate import Estimate, Model, Spread
 from headtohead.ratings.model.likelihoods import Chances
 from headtohead.ratings.model.quadrature import average
@@ -39,6 +43,7 @@ class Fit:
         ability_sd: float | None = None,
         home_effect: bool | None = None,
         terms: Terms | None = None,
+        engine: str = "kalman",
     ) -> "Fit":
         """A Bayesian fit whose posterior was found elsewhere, with parameters in `Terms` order."""
         terms = terms or Terms.of(comparisons, options)
@@ -51,7 +56,8 @@ class Fit:
         centring = model.centring(one_scale=True)
         centred = DenseCovariance.centred(covariance, centring)
         spread = None if ability_sd is None else Spread(ability_sd)
-        return cls(model, Estimate(method, centring(mean), lambda: centred, ability_sd=spread))
+        found = Estimate(method, centring(mean), lambda: centred, ability_sd=spread, engine=engine)
+        return cls(model, found)
 
     @property
     def teams(self) -> Names:
@@ -71,7 +77,35 @@ class Fit:
 
     @cached_property
     def overview(self) -> dict[str, Any]:
-        return tables.overview(self.model, self.estimate, self._reported)
+        model, estimate, covariance = self.model, self.estimate, self._reported
+        terms, mean, spread = model.terms, estimate.mean, estimate.ability_sd
+        home = terms.blocks["home"].start
+        home_se = float(covariance.variances[home] ** 0.5) if terms.home and covariance else None
+        tie_parameter = 0.0 if model.options.ties in ("davidson", "ordinal") else None
+        return {
+            "method": estimate.method,
+            "engine": estimate.engine,
+            "games": round(model.played.sum()),
+            "teams": len(self.teams),
+            "components": int(model.links.component.max()) + 1,
+            "home_effect": float(mean[home]) if terms.home else None,
+            "home_effect_se": home_se,
+            "ability_sd": spread and spread.mean,
+            "tie_parameter": float(np.exp(mean[-1])) if terms.models_ties else tie_parameter,
+            **diagnostics.deviances(model, estimate, self._fitted),
+            "converged": estimate.converged,
+            "se_error": covariance.se_error if covariance else None,
+            "reliability": self._reliability() if covariance else None,
+            "ability_sd_low": spread and spread.low,
+            "ability_sd_high": spread and spread.high,
+            "errors": self.errors.kind if covariance else None,
+            "errors_note": self.errors.note if covariance else None,
+            "misfit": self._misfit(),
+        }
+
+    @cached_property
+    def errors(self) -> Errors:
+        return errors_of(self.model, self.estimate)
 
     @cached_property
     def rankings(self) -> Table:
@@ -87,7 +121,9 @@ class Fit:
 
     @cached_property
     def judges(self) -> Table | None:
-        return diagnostics.judges(self.model, self.estimate.mean)
+        if self.model.games.judge is None:
+            return None
+        return judges.judges(self.model, self.estimate, self._plain if self.bayesian else None)
 
     @cached_property
     def balanced_win_pct(self) -> Floats:
@@ -115,6 +151,21 @@ class Fit:
         variance = self._covariance.of(design) if self.bayesian else np.zeros(len(design))
         return design.times(self.estimate.mean).reshape(shape), np.sqrt(variance).reshape(shape)
 
+    def contrast(self, first: int, second: int) -> tuple[float, float]:
+        """The gap between two teams' abilities, and its standard error."""
+        design, _ = pairings(self.model.terms, self._scale, first, second, 0, None)
+        return design.times(self.estimate.mean).item(), self._covariance.of(design).item() ** 0.5
+
+    def design_effect(self, terms: Collection[str]) -> float:
+        """The mean variance of these coefficients, relative to what the likelihood alone says."""
+        reported, plain = (
+            tables.coefficients(self.model, self.estimate, covariance)
+            for covariance in (self._covariance, self._plain)
+        )
+        wanted = [term in terms for term in plain["term"]]
+        ratios = (reported["se"][wanted] / plain["se"][wanted]) ** 2
+        return float(ratios.mean()) * self.estimate.dispersion
+
     def chances(
         self, first: ArrayLike, second: ArrayLike, at_home: ArrayLike, columns: Table | None = None
     ) -> Chances:
@@ -140,9 +191,32 @@ class Fit:
     def summary(self) -> str:
         return summary(self.model, self.estimate, self.overview, self.coefficients, self.judges)
 
+    def _reliability(self) -> float:
+        noise, effect = self._plain.variances[: len(self.teams)].mean(), self._adjusted.design_effect
+        return diagnostics.reliability(self.abilities, noise, effect, self.bayesian)
+
+    def _misfit(self) -> str | None:
+        model = self.model
+        if model.options.dynamic:  # its abilities are for the last day, not for the whole season
+            return None
+        effect = dispersion(model, self._log_odds, self.estimate.free_parameters or 0)
+        note = diagnostics.misfit(model, self._fitted, effect)
+        if note and self.errors.clusters:
+            effect = self.estimate.dispersion * self._adjusted.design_effect
+            return diagnostics.misfit(model, self._fitted, effect)
+        return note
+
     @cached_property
-    def _covariance(self) -> Covariance:
+    def _plain(self) -> Covariance:
         return self.estimate.covariance()
+
+    @cached_property
+    def _adjusted(self) -> Adjusted:
+        return adjusted(self.model, self.estimate, self.errors, self._plain)
+
+    @property
+    def _covariance(self) -> Covariance:
+        return self._adjusted.covariance
 
     @property
     def _reported(self) -> Covariance | None:
@@ -153,8 +227,12 @@ class Fit:
         return self.model.scale(self.one_scale)
 
     @cached_property
+    def _log_odds(self) -> Floats:
+        return self.model.problem.design.times(self.estimate.mean)
+
+    @cached_property
     def _fitted(self) -> Chances:
-        return self._chances_at(self.model.problem.design.times(self.estimate.mean))
+        return self._chances_at(self._log_odds)
 
     def _chances_at(self, log_odds: Floats) -> Chances:
         return self.model.terms.likelihood.chances(log_odds, self.estimate.mean[-1])

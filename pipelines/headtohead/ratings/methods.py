@@ -16,6 +16,12 @@ from headtohead.ratings.model.priors import ExponentialSd, prior_for
 from headtohead.ratings.model.terms import Terms
 from headtohead.settings.model import ModelOptions
 
+_ADAPTIVE = (
+    "Opponents have like records, as when pairs are chosen by earlier results, and maximum "
+    "likelihood then overstates the gaps and the reliability."
+)
+MOST_JUDGE_TERMS = 10_000  # teams × levels, where the levels are more than a few
+
 
 def fit_model(
     comparisons: Comparisons, options: ModelOptions, lenient: bool = False, with_glm: bool = True
@@ -36,9 +42,20 @@ def fit_model(
     if options.prior == "spatial":
         comparisons = spatial.with_unjudged_areas(comparisons)
     model = Model(comparisons, options, Terms.of(comparisons, options))
+    _require_few_judge_terms(model.terms)
     if not lenient:
         _require_sense(model)
     return _fit(model, lenient, with_glm)
+
+
+def _require_few_judge_terms(terms: Terms) -> None:
+    count, teams = len(terms.positions("judge")), len(terms.teams)
+    if count > max(MOST_JUDGE_TERMS, 5 * teams):
+        raise ModelError(
+            f"The judge covariates need {count // teams:,} terms for each of {teams:,} teams, and "
+            f"the limit is {MOST_JUDGE_TERMS:,} in all. Merge their levels, or name the column in "
+            "cluster to allow for its effect without estimating it."
+        )
 
 
 def _require_sense(model: Model) -> None:
@@ -53,6 +70,14 @@ def _require_sense(model: Model) -> None:
     if reference is not None and model.reference is None:
         hint = suggestion(reference, model.terms.teams)
         raise ModelError(f'The reference "{reference}" is not one of the teams.{hint}')
+    if model.options.overtime_win < 1 and model.games.overtime is None:
+        raise ModelError(
+            "overtime_win needs to know which games went to overtime, and these results do not "
+            "say. Give them an overtime column."
+        )
+    for clusters in model.clusters if model.options.cluster else ():
+        if clusters.count < 2:
+            raise ModelError(f'The cluster column "{clusters.name}" is the same in every game.')
     require_informative_covariates(model)
 
 
@@ -60,9 +85,9 @@ def _fit(model: Model, lenient: bool, with_glm: bool) -> Fit:
     options, terms = model.options, model.terms
     match options.prior:
         case "none":
-            return _fit_maximum(model, with_glm)
+            return _warned(_fit_maximum(model, with_glm))
         case "firth":
-            return Fit(model, fit_firth(model))
+            return _warned(Fit(model, fit_firth(model)))
         case "spatial":
             return Fit(model, _fit_spatial(model))
         case float(sd):
@@ -70,13 +95,22 @@ def _fit(model: Model, lenient: bool, with_glm: bool) -> Fit:
     note = None
     if options.prior == "auto" and not options.team_covariates and terms.home != "team":
         try:
-            return _fit_maximum(model, with_glm)
+            fit = _fit_maximum(model, with_glm)
+            if not model.adaptive:
+                return fit
+            note = f"{_ADAPTIVE} A prior does not."
         except NoMaximumError as error:
             if isinstance(error, ConfoundedError) and not lenient:
                 raise
             note = f"Maximum likelihood has no answer: {error.reason}."
     prior = prior_for(terms, ExponentialSd(options.sd_prior_mean))
     return Fit(model, replace(fit_posterior(model, prior, "hierarchical"), note=note))
+
+
+def _warned(fit: Fit) -> Fit:
+    if not fit.model.adaptive:
+        return fit
+    return replace(fit, estimate=replace(fit.estimate, note=f'{_ADAPTIVE} Use prior "auto".'))
 
 
 def _fit_maximum(model: Model, with_glm: bool) -> Fit:

@@ -12,6 +12,7 @@ from headtohead.ratings.data.comparisons import Floats, Ints, Names, Table
 
 MISSING = "(missing)"
 MOST_LEVELS = 500
+_SMALLEST, _LARGEST = 1e-18, 1e18  # of a column's largest value; its square must stay a number
 
 
 def column_named(table: Table, name: str, kind: str) -> NDArray[Any]:
@@ -49,8 +50,14 @@ class Covariate:
     @classmethod
     def of(cls, name: str, values: NDArray[Any], weights: Floats) -> "Covariate":
         if is_numeric(values):
-            if np.isinf(values).any():
+            size = np.fmax.reduce(np.abs(values, dtype=float), initial=0)
+            if np.isinf(size):
                 raise ModelError(f'The covariate "{name}" has an infinite value.')
+            if size and not _SMALLEST <= size <= _LARGEST:
+                raise ModelError(
+                    f'The largest value of the covariate "{name}" is {size:g} in size, and must be '
+                    f"from {_SMALLEST:g} to {_LARGEST:g}. Give it in other units."
+                )
             known = ~np.isnan(values) & (weights > 0)
             if not known.any():
                 return cls(name, None, np.zeros(1), np.zeros(1))

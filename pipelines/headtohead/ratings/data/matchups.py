@@ -1,10 +1,11 @@
 """Like rows pooled into one, and their ties counted as the model asks."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from headtohead.ratings.data.comparisons import Comparisons, Ints
+from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints
 from headtohead.ratings.data.covariates import factorize, is_numeric
 from headtohead.ratings.model.likelihoods import Results
 from headtohead.settings.model import ModelOptions
@@ -39,6 +40,42 @@ def pool(games: Comparisons, options: ModelOptions) -> Comparisons:
         {name: values[example] for name, values in games.columns.items()},
         overtime=None if overtime is None else overtime[example],
     )
+
+
+class Pairings(NamedTuple):
+    """The matchups before covariates split them: a row per host, visitor and kind of site."""
+
+    key: Ints
+    example: Ints  # one of its matchups
+    group: Ints  # each matchup's pairing
+    results: Results
+
+    @classmethod
+    def of(cls, matchups: Comparisons, results: Results) -> "Pairings":
+        key = pairing_key(matchups)
+        example, group = groups(key)
+        if len(example) < len(key):
+            results = Results(*(np.bincount(group, count) for count in results))
+        return cls(key[example], example, group, results)
+
+
+class Pairs(NamedTuple):
+    """A row for each two teams that met, wherever they did."""
+
+    one: Ints
+    other: Ints
+    games: Floats
+    points: Floats  # of `one`, with a tie as a half
+    group: Ints  # each matchup's pair
+
+    @classmethod
+    def of(cls, matchups: Comparisons, results: Results) -> "Pairs":
+        first, second, (wins, ties, losses) = matchups.first, matchups.second, results
+        one, other = np.minimum(first, second), np.maximum(first, second)
+        example, group = groups(one * len(matchups.teams) + other)
+        games, points = wins + ties + losses, np.where(first < second, wins, losses) + ties / 2
+        totals = np.bincount(group, games), np.bincount(group, points)
+        return cls(one[example], other[example], *totals, group)
 
 
 def pairing_key(games: Comparisons) -> Ints:

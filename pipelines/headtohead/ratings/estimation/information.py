@@ -60,6 +60,10 @@ class SparseInformation:
         product: Floats = self.rows.T @ (self.weights * (self.rows @ vector)) + self.rest @ vector
         return product
 
+    def scaled(self, factor: float) -> "SparseInformation":
+        parts = self.weights * factor, self.rest * factor, self.diagonal * factor
+        return SparseInformation(self.rows, *parts)
+
     def solve(self, vector: Floats, tolerance: float) -> Floats:
         if not self.diagonal.all():
             raise SingularError(int(self.diagonal.argmin()))

@@ -1,4 +1,9 @@
-"""Fits with no prior: maximum likelihood, and Firth's correction of it."""
+"""Fits with no prior: maximum likelihood, and the correction of Firth (1993).
+
+    maximum likelihood: l(θ)        Firth: l(θ) + ½ log det information(θ)
+
+The first exists only where a chain of wins leads from every team to every other (Ford, 1957).
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -29,6 +34,7 @@ from headtohead.ratings.estimation.newton import (
 )
 from headtohead.ratings.inference.gaussian import Covariance, DenseCovariance, FactorCovariance
 from headtohead.ratings.inference.large.covariance import large_covariance
+from headtohead.ratings.model.dispersion import dispersion
 from headtohead.ratings.model.estimate import Estimate, Model
 from headtohead.ratings.model.likelihoods import Results
 from headtohead.ratings.model.priors import diagonal
@@ -41,10 +47,10 @@ def fit_maximum(model: Model, with_glm: bool) -> Estimate:
         require_wins_and_losses(model)
     unpooled = _Unpooled.of(model, DENSE_LIMIT)
     problem = unpooled.problem
-    with_glm = with_glm and glm.suits(problem)
+    if with_glm and (found := glm.fit_glm(problem, ~unpooled.pinned)):
+        return replace(unpooled.estimate("mle", *found), engine="statsmodels")
     # The last step is taken too, so stopping early costs about the square of the tolerance.
-    hurried = with_glm or (not unpooled.dense and len(problem.design) > HUGE)
-    tolerance = 1e-3 if hurried else 1e-7
+    tolerance = 1e-3 if not unpooled.dense and len(problem.design) > HUGE else 1e-7
     try:
         solution = maximise(problem, unpooled.precision, unpooled.start(), tolerance=tolerance)
     except SingularError as error:
@@ -56,8 +62,6 @@ def fit_maximum(model: Model, with_glm: bool) -> Estimate:
         unpooled.require_identified()
         shared = np.abs(solution.mean / problem.unit)[len(model.terms.teams) - unpooled.skipped :]
         raise diverged(model, len(model.terms.teams) + int(shared.argmax()) if shared.size else 0)
-    if with_glm:
-        return unpooled.estimate("mle", *glm.fit_glm(problem, ~unpooled.pinned, solution.mean))
     if isinstance(solution.information, DenseInformation):
         return unpooled.estimate("mle", solution.mean, solution.information.covariance)
     return unpooled.estimate("mle", solution.mean, solution.information)
@@ -162,7 +166,9 @@ class _Unpooled:
 
     def estimate(self, method: str, mean: Floats, spread: Floats | SparseInformation) -> Estimate:
         terms, centring = self.model.terms, self.model.centring(self.one_scale)
-        loadings = None
+        free, phi, loadings = int((~self.pinned).sum()), 1.0, None
+        if self.model.options.errors == "auto":
+            phi = dispersion(self.model, self.problem.design.times(mean), free)
         if self.skipped:
             loadings = np.eye(terms.width, len(mean), -self.skipped)
             loadings[: self.skipped, terms.positions("traits") - self.skipped] = terms.traits
@@ -170,10 +176,9 @@ class _Unpooled:
 
         def covariance() -> Covariance:
             if isinstance(spread, SparseInformation):
-                return large_covariance(self.model, spread, self.one_scale)
+                return large_covariance(self.model, spread.scaled(1 / phi), self.one_scale)
             if loadings is not None:
-                return FactorCovariance.of_loadings(centring(loadings), spread)
-            return DenseCovariance.centred(spread, centring)
+                return FactorCovariance.of_loadings(centring(loadings), phi * spread)
+            return DenseCovariance.centred(phi * spread, centring)
 
-        free = int((~self.pinned).sum())
-        return Estimate(method, centring(mean), covariance, self.one_scale, free)
+        return Estimate(method, centring(mean), covariance, self.one_scale, free, dispersion=phi)

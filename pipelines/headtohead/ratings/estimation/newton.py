@@ -1,6 +1,9 @@
-"""Newton's method for a likelihood times a normal prior. Every model is fitted by it."""
+"""Newton's method, with step halving, for a likelihood times a normal prior of precision P.
 
-from dataclasses import dataclass
+maximise Σ l(xᵢθ) − θ'Pθ/2        step = (X'WX + P)⁻¹ (X'l' − Pθ),  W = diag(−l'')
+"""
+
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -43,18 +46,37 @@ class Problem:
             gradient[-1] = slopes[3].sum()
         return gradient
 
+    def gram(self, slopes: Floats) -> Floats:
+        """The games' information, dense."""
+        gram = self.design.gram(slopes[2])
+        if self.likelihood is not BINOMIAL:
+            border = self._tie_border(slopes)
+            gram[-1] += border
+            gram[:, -1] += border
+        return gram
+
     def information(self, slopes: Floats, precision: Matrix) -> Information:
         """Dense or sparse, as `precision` is."""
+        if isinstance(precision, np.ndarray):
+            return DenseInformation(self.gram(slopes) + precision)
         width, weights = self.design.width, slopes[2]
         if self.likelihood is not BINOMIAL:
-            border = self.design.transposed_times(slopes[5])
-            border[-1] = slopes[4].sum() / 2
-            last = sparse.csr_array((border, (np.full(width, width - 1), np.arange(width))))
+            places = np.full(width, width - 1), np.arange(width)
+            last = sparse.csr_array((self._tie_border(slopes), places))
             precision = precision + last + last.T
-        if isinstance(precision, np.ndarray):
-            return DenseInformation(self.design.gram(weights) + precision)
         diagonal = self.design.gram_diagonal(weights) + precision.diagonal()
         return SparseInformation(self.design.sparse, weights, precision, diagonal)
+
+    def tempered(self, dispersion: float) -> "Problem":
+        """The quasi-likelihood of results whose variance is `dispersion` times the model's."""
+        if dispersion == 1:
+            return self
+        return replace(self, results=Results(*(count / dispersion for count in self.results)))
+
+    def _tie_border(self, slopes: Floats) -> Floats:
+        border = self.design.transposed_times(slopes[5])
+        border[-1] = slopes[4].sum() / 2
+        return border
 
 
 @dataclass(frozen=True)

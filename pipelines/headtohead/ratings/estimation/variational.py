@@ -1,4 +1,11 @@
-"""Bayesian fits without a sampler: a variational normal at each point of a grid over the sds."""
+"""Bayesian fits without a sampler: a variational normal at each point of a grid over the sds.
+
+For a prior precision P, the nearest normal(m, V) to the posterior (Opper and Archambeau, 2009) has
+
+    X' E[l'] = P m        V⁻¹ = P + X' diag(E[−l'']) X
+
+where E averages each game over its log-odds. The grid's points are weighted by their evidence.
+"""
 
 from collections import deque
 from collections.abc import Callable
@@ -9,9 +16,11 @@ import numpy as np
 
 from headtohead.ratings.data.comparisons import Floats, Ints
 from headtohead.ratings.estimation.information import DenseInformation, SparseInformation
+from headtohead.ratings.estimation.linear_response import missed_variance
 from headtohead.ratings.estimation.newton import HUGE, Matrix, Problem, Solution, maximise
 from headtohead.ratings.inference.gaussian import Covariance, DenseCovariance
 from headtohead.ratings.inference.large.covariance import large_covariance
+from headtohead.ratings.model.dispersion import dispersion, shortfall
 from headtohead.ratings.model.estimate import Estimate, Model, Spread
 from headtohead.ratings.model.priors import Pooling, Prior
 
@@ -20,10 +29,12 @@ _TOLERANCE = 1e-3  # of the last step, which is still taken, so the error is far
 
 
 def fit_posterior(model: Model, prior: Prior, method: str) -> Estimate:
-    problem, centring = model.problem, model.centring(one_scale=True)
+    phi = _dispersion(model, prior)
+    problem, centring = model.problem.tempered(phi), model.centring(one_scale=True)
     log_sds, widths, solution = _most_likely_sds(problem, prior)
     if isinstance(solution.information, DenseInformation):
-        grid = _Grid(problem, prior, log_sds, np.minimum(1.3 * widths, 0.7))
+        cautious = model.options.errors == "auto" and bool(prior.poolings) and model.adaptive
+        grid = _Grid(problem, prior, log_sds, np.minimum(1.3 * widths, 0.7), cautious)
         mean, matrix, spreads, converged = grid.integrate(solution)
         covariance: Callable[[], Covariance] = partial(DenseCovariance.centred, matrix, centring)
     else:  # so many teams leave too little doubt about the sds to need a grid
@@ -52,7 +63,19 @@ def fit_posterior(model: Model, prior: Prior, method: str) -> Estimate:
         ability_sd=Spread(fixed) if isinstance(fixed, float) else spreads[0],
         home_sd=home_sd,
         converged=converged,
+        engine="variational",
+        dispersion=phi,
+        prior_precision=prior.precision(log_sds).diagonal(),
     )
+
+
+def _dispersion(model: Model, prior: Prior) -> float:
+    """From a rough fit, since it also decides how much of the abilities' spread is real."""
+    if model.options.errors != "auto" or not shortfall(model):
+        return 1.0
+    problem, precision = model.problem, prior.precision(np.zeros(len(prior.poolings)))
+    mode = maximise(problem, precision, np.zeros(problem.design.width), tolerance=0.05).mean
+    return dispersion(model, problem.design.times(mode))
 
 
 def _most_likely_sds(problem: Problem, prior: Prior) -> tuple[Floats, Floats, Solution]:
@@ -113,31 +136,41 @@ class _Grid:
     prior: Prior
     centre: Floats
     spacing: Floats
+    # Adaptive pairs say little about the abilities' sd, so intervals would hold only if it is as
+    # small as its prior expects. A cautious covariance weights each point by that sd as well.
+    cautious: bool
 
     def integrate(self, start: Solution) -> tuple[Floats, Floats, list[Spread], bool]:
         """Spread out from the centre while the density matters, adding up moments on the way."""
         origin = (0,) * len(self.centre)
         waiting, queued = deque([(origin, start.mean, start.sd)]), {origin}
         densities: dict[tuple[int, ...], float] = {}
-        total, first, second = 0.0, np.zeros_like(start.mean), np.zeros((len(start.mean),) * 2)
+        totals, firsts = np.zeros(2), np.zeros((2, len(start.mean)))  # for the mean and covariance
+        second = np.zeros((len(start.mean),) * 2)
         converged, peak = True, -np.inf
         while waiting:
             point, mean, sd = waiting.popleft()
             solution, covariance, densities[point] = self._fit_at(point, mean, sd)
             fade, peak = np.exp(min(peak - densities[point], 0)), max(peak, densities[point])
             weight, shift = np.exp(densities[point] - peak), solution.mean - start.mean
-            total = fade * total + weight
-            first = fade * first + weight * shift
-            second = fade * second + weight * (covariance + np.outer(shift, shift))
+            tilted = weight * (np.exp(self.spacing[0] * point[0]) if self.cautious else 1)
+            totals = fade * totals + (weight, tilted)
+            firsts = fade * firsts + np.outer((weight, tilted), shift)
+            second = fade * second + tilted * (covariance + np.outer(shift, shift))
+            if point == origin:
+                assert solution.sd is not None
+                skew = missed_variance(self.problem, solution.mean, covariance, solution.sd)
             converged &= solution.converged
             if densities[point] > peak - _NEGLIGIBLE:
                 for neighbour in sorted(_around(point) - queued):
                     queued.add(neighbour)
                     waiting.append((neighbour, solution.mean, solution.sd))
-        shift = first / total
+        shift, centre = firsts / totals[:, None]
+        matrix = second / totals[1] - np.outer(centre, centre) + skew
+        matrix += np.outer(centre - shift, centre - shift)
         points, weights = np.array(list(densities)), np.exp(np.array([*densities.values()]) - peak)
         spreads = [self._spread(axis, points[:, axis], weights) for axis in range(len(origin))]
-        return start.mean + shift, second / total - np.outer(shift, shift), spreads, converged
+        return start.mean + shift, matrix, spreads, converged
 
     def _fit_at(
         self, point: tuple[int, ...], mean: Floats, sd: Floats | None

@@ -4,41 +4,54 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import gammaln, xlogy
+from scipy.special import chdtrc, gammaln, xlogy
 
 from headtohead.ratings.data.comparisons import Floats, Table
-from headtohead.ratings.data.covariates import factorize
-from headtohead.ratings.data.matchups import groups, pairing_key
 from headtohead.ratings.model.estimate import Estimate, Model
-from headtohead.ratings.model.likelihoods import Chances
+from headtohead.ratings.model.likelihoods import Chances, Results
 
 
-def deviances(model: Model, estimate: Estimate) -> dict[str, float | None]:
-    """As R's glm reports them on the matchup rows. Under the null both sides are equal."""
-    results = model.problem.results
-    games = model.played
-    fitted = float(model.problem.slopes(estimate.mean)[0].sum())
-    mixed = (results.wins != games) & (results.losses != games)  # the other rows add nothing
-    counts, totals = np.array([count[mixed] for count in results]), games[mixed]
-    saturated = xlogy(counts, counts / totals).sum()
-    orderings = gammaln(totals + 1).sum() - gammaln(counts + 1).sum()
+def deviances(model: Model, estimate: Estimate, chances: Chances) -> dict[str, float | None]:
+    """As R's glm reports them on the matchup rows. Under the null both sides are equal.
+
+    AIC counts the orders in which a pairing's results could have come. It does so before
+    covariates split the pairing, so that the count is the same in every fit of these games.
+    """
+    results, games = model.problem.results, model.played
+    fitted = sum(
+        float(count @ np.log(chance + 1e-300))
+        for count, chance in zip(results, chances, strict=True)
+        if count.any()
+    )
+    counts = _mixed(results)
+    saturated = xlogy(counts, counts / counts.sum(axis=0)).sum()
+    aic, free = None, estimate.free_parameters
+    if free is not None:
+        counts = _mixed(model.pairings.results)
+        orders = gammaln(counts.sum(axis=0) + 1).sum() - gammaln(counts + 1).sum()
+        aic = float(2 * (free - fitted - orders))
     total, ties = games.sum() or 1, results.ties.sum()
     decided = games.sum() - ties
     null = xlogy(ties, ties / total) + xlogy(decided, decided / total / 2)
-    free = estimate.free_parameters
     return {
+        "log_likelihood": fitted,
         "deviance": max(float(2 * (saturated - fitted)), 0.0),
         "null_deviance": float(2 * (saturated - null)),
-        "aic": None if free is None else float(2 * (free - fitted - orderings)),
+        "aic": aic,
     }
+
+
+def _mixed(results: Results) -> Floats:
+    """The counts of the rows that have more than one kind of result. The others add nothing."""
+    wins, ties, losses = results
+    mixed = (wins * losses > 0) | (ties > 0)
+    return np.array([count[mixed] for count in results])
 
 
 def residuals(model: Model, chances: Chances) -> Table:
     """Each matchup's deviance residual, the worst explained first."""
-    matchups, results = model.matchups, model.problem.results
-    played = model.played
-    example, group = groups(pairing_key(matchups))
-    seen = np.array([np.bincount(group, count) for count in results], float)
+    matchups, played, (_, example, group, results) = model.matchups, model.played, model.pairings
+    seen = np.array(results)
     expected = np.array([np.bincount(group, played * chance) for chance in chances], float)
     wins, expected_wins = seen[0] + seen[1] / 2, expected[0] + expected[1] / 2
     deviance = 2 * (xlogy(seen, seen) - xlogy(seen, np.maximum(expected, 1e-300))).sum(axis=0)
@@ -57,47 +70,46 @@ def residuals(model: Model, chances: Chances) -> Table:
     }
 
 
-def judges(model: Model, mean: Floats) -> Table | None:
-    """How often each judge sided with the consensus, the least consistent judge first."""
-    games = model.games
-    if games.judge is None:
+def misfit(model: Model, chances: Chances, design_effect: float) -> str | None:
+    """Say so if pairs of teams stray from the fit plainly more than luck allows (Pearson's test).
+
+    `design_effect` is the variance of results, relative to what the likelihood says.
+    """
+    matchups, played, (win, tie, _) = model.matchups, model.played, chances
+    pairs, score, teams = model.pairs, win + tie / 2, matchups.teams
+    lower_first = matchups.first < matchups.second
+    expected = np.bincount(pairs.group, played * np.where(lower_first, score, 1 - score))
+    variance = np.bincount(pairs.group, played * (win + tie / 4 - score**2))
+    tested = np.flatnonzero(variance >= 0.75)  # with less, the statistic is far from χ²
+    squares = (pairs.points - expected)[tested] ** 2 / (variance[tested] * design_effect)
+    # Abilities use up part of the pairs' freedom; where they leave none, nothing can be tested.
+    df = len(tested) * (1 - (len(teams) - model.links.component.max() - 1) / max(len(variance), 1))
+    if df < 0.5 or squares.sum() < 2 * df or chdtrc(max(df, 1), squares.sum()) > 0.001:
         return None
-    names, judge = factorize(games.judge)
-    lead = np.sign((mean[games.first] - mean[games.second]).round(9))
-    log_odds = model.terms.design_of(games).times(mean)
-    win, tie, loss = model.terms.likelihood.chances(log_odds, mean[-1])
-    decided, score = games.first_wins + games.second_wins, win + tie / 2
-    surprise = games.first_wins * (1 - score) ** 2 + games.second_wins * score**2
-    surprise += games.ties * (0.5 - score) ** 2
-
-    def ratio(part: Floats, whole: Floats) -> Floats:
-        above, below = np.bincount(judge, part), np.bincount(judge, whole)
-        return above / np.where(below > 0, below, np.nan)
-
-    margin = games.first_wins - games.second_wins
-    table: Table = {
-        "judge": np.array(names, object),
-        "games": as_counts(np.bincount(judge, games.played).astype(float)),
-        "agreement": ratio((decided + lead * margin) / 2, decided),
-        "expected_agreement": ratio(
-            decided * (1 + lead * (win - loss) / (win + loss)) / 2, decided
-        ),
-        "infit": ratio(surprise, games.played * (win + tie / 4 - score**2)),
-    }
-    order = np.argsort(-table["infit"], kind="stable")
-    return {name: column[order] for name, column in table.items()}
+    worst = tested[squares.argmax()]
+    one, other = teams[pairs.one[worst]], teams[pairs.other[worst]]
+    return (
+        "The model does not fit: results between pairs vary from it "
+        f"{squares.sum() / df:.1f} times as much as luck allows, as when teams beat each other in "
+        f"a circle. {one} won {pairs.points[worst]:,g} of {pairs.games[worst]:,g} against {other}, "
+        f"where the fit expects {expected[worst]:,.1f}."
+    )
 
 
-def reliability(abilities: Floats, variances: Floats, shrunk: bool) -> float | None:
-    """The share of the abilities' spread that is not noise: scale separation reliability."""
-    spread, noise = float(abilities.var(ddof=len(abilities) > 1)), float(variances.mean())
-    if np.isnan(noise):
-        return None
-    signal, total = (spread, spread + noise) if shrunk else (spread - noise, spread)
-    return signal / total if signal > 0 else 0.0
+def reliability(abilities: Floats, noise: float, design_effect: float, shrunk: bool) -> float:
+    """The share of the abilities' spread that is not noise: scale separation reliability.
+
+    `noise` is their mean variance were the games independent, which clusters multiply.
+    """
+    spread = float(abilities.var(ddof=len(abilities) > 1))
+    if not spread:
+        return 0.0
+    share = spread / (spread + noise) if shrunk else 1 - noise / spread
+    return float(np.clip(share - (design_effect - 1) * noise / spread, 0, 1))
 
 
 def as_counts(values: Floats) -> NDArray[Any]:
-    """Whole numbers as integers. Weighted games may be fractions."""
+    """Whole numbers as integers. Shares of a win leave fractions."""
+    values = values.round(9)
     whole = values.astype(np.int64)
     return whole if (whole == values).all() else values

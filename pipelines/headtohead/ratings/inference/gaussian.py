@@ -10,6 +10,8 @@ from scipy.linalg import lapack
 from headtohead.ratings.data.comparisons import Floats, Ints
 from headtohead.ratings.model.design import Design
 
+Z_95 = 1.959963984540054
+
 
 class Covariance(ABC):
     @property
@@ -98,6 +100,9 @@ class DenseCovariance(Covariance):
 
     def between(self, one: Ints, other: Ints) -> Floats:
         return self.matrix.take(one * self.size + other)
+
+    def among(self, positions: Ints) -> Floats:
+        return self.matrix[positions[:, None], positions]
 
     def noise(self, draws: int, generator: np.random.Generator) -> Floats:
         return generator.standard_normal((draws, self.size)) @ self.root.T

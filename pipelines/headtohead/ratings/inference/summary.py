@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from headtohead.ratings.data.comparisons import Table
-from headtohead.ratings.inference.tables import Z_95
+from headtohead.ratings.inference.gaussian import Z_95
 from headtohead.ratings.model.estimate import Estimate, Model, Spread
+from headtohead.text_tables import aligned
 
 _METHODS = {
     "mle": "maximum likelihood",
@@ -28,7 +29,7 @@ def summary(
         [
             f"Bradley-Terry model: {method} ({estimate.method})",
             f"{', '.join(counts)}; ties: {model.options.ties}",
-            *([estimate.note] if estimate.note else []),
+            *filter(None, [estimate.note, overview["errors_note"], overview["misfit"]]),
             *([] if estimate.converged else ["The fit did not converge: try a narrower prior."]),
         ],
         ["Coefficients:", *_coefficients(terms, bayesian=estimate.free_parameters is None)],
@@ -106,6 +107,7 @@ def _deviances(model: Model, estimate: Estimate, overview: dict[str, Any]) -> li
     return [
         f"    Null deviance: {null}  on {cells - with_ties}  degrees of freedom",
         f"Residual deviance: {residual}  on {cells - estimate.free_parameters}  degrees of freedom",
+        f"Log-likelihood: {overview['log_likelihood']:.3f}",
         f"AIC: {overview['aic']:.2f}",
     ]
 
@@ -120,8 +122,4 @@ def _judges(judges: Table, most: int = 5) -> list[str]:
 
 
 def _aligned(rows: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        " ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
-        for name, *cells in rows
-    ]
+    return list(aligned(rows, [False] + [True] * (len(rows[0]) - 1)))

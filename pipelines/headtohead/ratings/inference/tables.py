@@ -1,47 +1,20 @@
 """A fit's published tables. Without a covariance, what depends on it is left missing."""
 
-from typing import Any
-
 import numpy as np
 
 from headtohead.ratings.data.comparisons import Floats, Ints, Table
 from headtohead.ratings.data.graph import members
 from headtohead.ratings.estimation.newton import DENSE_LIMIT
-from headtohead.ratings.inference.diagnostics import as_counts, deviances, reliability
+from headtohead.ratings.inference.diagnostics import as_counts
 from headtohead.ratings.inference.draws import Draws
-from headtohead.ratings.inference.gaussian import Covariance
+from headtohead.ratings.inference.gaussian import Z_95, Covariance
 from headtohead.ratings.inference.quasi_variances import quasi_variances
 from headtohead.ratings.inference.ranks import rank, rank_uncertainty
+from headtohead.ratings.inference.shrinkage import mirrored, shrunk_draws
 from headtohead.ratings.model.design import Design, Entry
 from headtohead.ratings.model.estimate import Estimate, Model
 
-Z_95 = 1.959963984540054
 ELO_PER_LOG_ODDS = 400 / np.log(10)
-
-
-def overview(model: Model, estimate: Estimate, covariance: Covariance | None) -> dict[str, Any]:
-    terms, mean, spread = model.terms, estimate.mean, estimate.ability_sd
-    teams, home = len(terms.teams), terms.blocks["home"].start
-    variances = covariance.variances if covariance else np.full(terms.width, np.nan)
-    tie_parameter = 0.0 if model.options.ties in ("davidson", "ordinal") else None
-    return {
-        "method": estimate.method,
-        "games": round(sum(float(count.sum()) for count in model.problem.results)),
-        "teams": teams,
-        "components": int(model.links.component.max()) + 1,
-        "home_effect": float(mean[home]) if terms.home else None,
-        "home_effect_se": float(variances[home] ** 0.5) if terms.home and covariance else None,
-        "ability_sd": spread and spread.mean,
-        "tie_parameter": float(np.exp(mean[-1])) if terms.models_ties else tie_parameter,
-        **deviances(model, estimate),
-        "converged": estimate.converged,
-        "se_error": covariance.se_error if covariance else None,
-        "reliability": reliability(
-            mean[:teams], variances[:teams], estimate.free_parameters is None
-        ),
-        "ability_sd_low": spread and spread.low,
-        "ability_sd_high": spread and spread.high,
-    }
 
 
 def rankings(model: Model, estimate: Estimate, covariance: Covariance | None) -> Table:
@@ -103,9 +76,10 @@ def _quasi_se(covariance: Covariance, scale: Ints) -> Floats:
 
 
 def _rank_draws(model: Model, estimate: Estimate, covariance: Covariance) -> Floats:
-    """In mirrored pairs, which halves their cost and steadies the result."""
-    teams = len(model.terms.teams)
+    teams, seed = len(model.terms.teams), model.options.seed
     pairs = 500 if estimate.free_parameters else 2000
     pairs = max(min(pairs, 1_000_000 // teams), 100)
-    noise = covariance.noise(pairs, np.random.default_rng(model.options.seed))[:, :teams]
-    return np.concatenate([estimate.mean[:teams] + noise, estimate.mean[:teams] - noise])
+    if estimate.free_parameters and not model.terms.trait_labels:
+        return shrunk_draws(model, estimate.mean, covariance, pairs)
+    noise = covariance.noise(pairs, np.random.default_rng(seed))
+    return mirrored(estimate.mean[:teams], noise[:, :teams])

@@ -6,10 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from headtohead.ratings.data.adaptive import could_matter, looks_adaptive
+from headtohead.ratings.data.clusters import Clusters, clusters_of
 from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints
 from headtohead.ratings.data.covariates import folded
 from headtohead.ratings.data.graph import Links
-from headtohead.ratings.data.matchups import count_results, pool
+from headtohead.ratings.data.matchups import Pairings, Pairs, count_results, pool
 from headtohead.ratings.estimation.newton import Problem
 from headtohead.ratings.inference.gaussian import Centring, Covariance
 from headtohead.ratings.model.terms import Terms
@@ -30,10 +32,31 @@ class Model:
 
     @cached_property
     def problem(self) -> Problem:
-        results = count_results(self.matchups, self.options)
+        return self.problem_of(self.matchups)
+
+    def problem_of(self, games: Comparisons) -> Problem:
         terms = self.terms
-        unit = np.nan_to_num(terms.prior_sd, posinf=1)
-        return Problem(terms.design_of(self.matchups), results, terms.likelihood, unit)
+        unit = np.where(np.isinf(terms.prior_sd), 1, terms.prior_sd)
+        results = count_results(games, self.options)
+        return Problem(terms.design_of(games), results, terms.likelihood, unit)
+
+    @cached_property
+    def pairings(self) -> Pairings:
+        return Pairings.of(self.matchups, self.problem.results)
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        return Pairs.of(self.matchups, self.problem.results)
+
+    @cached_property
+    def adaptive(self) -> bool:
+        """Whether pairs seem to have been chosen by earlier results."""
+        played = self.played_by_team
+        return could_matter(played) and looks_adaptive(self.pairs, played)
+
+    @cached_property
+    def clusters(self) -> list[Clusters]:
+        return clusters_of(self.games, self.options)
 
     @cached_property
     def played(self) -> Floats:
@@ -72,7 +95,15 @@ class Model:
         return references[scale]
 
     def centring(self, one_scale: bool) -> Centring:
-        return Centring.of(self.terms.relative, self.scale(one_scale), self.terms.width)
+        return self._centred_together if one_scale else self._centred_apart
+
+    @cached_property
+    def _centred_together(self) -> Centring:
+        return Centring.of(self.terms.relative, self.scale(True), self.terms.width)
+
+    @cached_property
+    def _centred_apart(self) -> Centring:
+        return Centring.of(self.terms.relative, self.scale(False), self.terms.width)
 
 
 @dataclass(frozen=True)
@@ -95,4 +126,7 @@ class Estimate:
     home_sd: Spread | None = None
     converged: bool = True
     clusters: Ints | None = None
-    note: str | None = None  # why `auto` chose a prior
+    note: str | None = None  # why `auto` chose a prior, or why it would have
+    engine: str = "newton"
+    dispersion: float = 1.0  # the covariance is for results of this much of the model's variance
+    prior_precision: Floats | float = 0.0  # of each parameter

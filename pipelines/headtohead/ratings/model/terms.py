@@ -17,6 +17,7 @@ from headtohead.settings.model import ModelOptions
 
 Block = Literal["abilities", "home", "game", "traits", "team_homes", "judge", "tie"]
 LOG_TIE_PRIOR_SD = 2.0
+_TOO_GOOD = 25  # results that a covariate's sign foretells without a miss
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Terms:
             )
 
         game = covariates(options.game_covariates, "game")
+        for covariate in game:
+            _refuse_giveaway(covariate, games)
         if games.sides == "unordered":
             game = tuple(map(_without_order, game))
         return cls(
@@ -94,7 +97,7 @@ class Terms:
         ]
         return np.concatenate([self.teams, np.array(others, object)])
 
-    @property
+    @cached_property
     def prior_sd(self) -> Floats:
         """1 per standard deviation of each column; infinite where the sd is itself estimated."""
         spread = np.zeros(self.width)
@@ -174,6 +177,22 @@ def _home_effect(games: Comparisons, options: ModelOptions) -> bool | Literal["t
             "results do not say. Add a location column, or leave home_effect out."
         )
     return options.home_effect
+
+
+def _refuse_giveaway(covariate: Covariate, games: Comparisons) -> None:
+    """Such as the final margin, or the winner's age in a file that lists the winner first."""
+    if covariate.levels is not None:
+        return
+    values = games.columns[covariate.name]
+    up, down = values > 0, values < 0
+    agree = games.first_wins @ up + games.second_wins @ down
+    disagree = games.first_wins @ down + games.second_wins @ up
+    if min(agree, disagree) == 0 and max(agree, disagree) >= _TOO_GOOD:
+        raise ModelError(
+            f'The game covariate "{covariate.name}" gives the result away: its sign tells who won '
+            f"all {agree + disagree:,g} decided games in which it is not zero. A covariate must be "
+            "known before the game, and a fact about each side must enter as their difference."
+        )
 
 
 def _without_order(covariate: Covariate) -> Covariate:

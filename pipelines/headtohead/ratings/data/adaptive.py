@@ -1,0 +1,35 @@
+"""Whether pairs were chosen by earlier results, as in Swiss and adaptive pairing.
+
+Such a schedule makes the lucky meet the lucky. Maximum likelihood takes that for a strong schedule
+and stretches the scale, while a posterior stays right (Bramley and Vitello, 2019). The mark that
+it leaves, whatever the order of the rows, is that opponents have like records in their other games.
+"""
+
+import numpy as np
+
+from headtohead.ratings.data.comparisons import Floats
+from headtohead.ratings.data.matchups import Pairs
+
+_ENOUGH_GAMES = 100  # for the median team; luck is then too small a part of a record to matter
+_LEAST_CORRELATION = 0.1  # shared opponents alone give a little
+
+
+def looks_adaptive(pairs: Pairs, played_by_team: Floats) -> bool:
+    games, teams = pairs.games, len(played_by_team)
+    lead = 2 * pairs.points - games
+    leads = np.bincount(pairs.one, lead, teams) - np.bincount(pairs.other, lead, teams)
+    # Each side's wins less its losses against everyone else, in units of luck.
+    records = np.array([leads[pairs.one] - lead, leads[pairs.other] + lead])
+    records /= np.sqrt(np.maximum(played_by_team[[pairs.one, pairs.other]] - games, 1))
+    records -= (records @ games).mean() / games.sum()
+    variance = (records**2 @ games).mean()
+    if variance < 1e-9:
+        return False
+    correlation = records[0] * records[1] @ games / variance
+    z = correlation * games.sum() / np.linalg.norm(games)
+    # The more games a team has, the less harm is at stake, and the more proof it takes.
+    return bool(correlation > _LEAST_CORRELATION and z > 1.5 + np.median(played_by_team) / 10)
+
+
+def could_matter(played_by_team: Floats) -> bool:
+    return bool(0 < np.median(played_by_team) < _ENOUGH_GAMES)
