@@ -47,7 +47,9 @@ def test_a_contrast_is_the_coefficient_against_that_team(games):
     found = fit(games).contrast("a", "c")
     term = fit(games, reference="C").coefficients.set_index("term").loc["A"]
     assert (found.gap, found.se) == pytest.approx((term.estimate, term.se))
-    assert (found.low, found.high) == pytest.approx(found.gap + found.se * np.array([-1.96, 1.96]), 1e-3)
+    assert (found.low, found.high) == pytest.approx(
+        found.gap + found.se * np.array([-1.96, 1.96]), 1e-3
+    )
 
 
 @pytest.mark.parametrize(("won", "fits"), [(18, False), (11, True)])
@@ -113,4 +115,6 @@ def test_adaptive_essays_agree_with_their_second_judging(shared):
     assert "earlier results" in first.headline
     assert first.overview["reliability"] < 0.85
     one, other = (result.rankings.set_index("team") for result in (first, second))
-    assert ((one.ability - other.ability).abs() / np.hypot(one.se, other.se[one.index]) > 1.96).mean() <= 0.1
+    assert (
+        (one.ability - other.ability).abs() / np.hypot(one.se, other.se[one.index]) > 1.96
+    ).mean() <= 0.1

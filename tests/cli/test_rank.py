@@ -142,7 +142,9 @@ def test_premier_league_draws(fitted, shared, ties, figures):
 
 def test_judges_who_speak_english(fitted, shared):
     path = shared / "data/covariates/school_preferences.csv"
-    overview, _, terms = fitted(path, judge_covariates=["ENG"], reference="Barcelona", errors="model")
+    overview, _, terms = fitted(
+        path, judge_covariates=["ENG"], reference="Barcelona", errors="model"
+    )
     assert overview["games"] == 4454
     assert terms.loc["London"].tolist() == [digits("1.011115"), digits("0.086321")]
     assert terms.loc["St.Gallen:ENG=poor"].tolist() == [digits("0.588480"), digits("0.155093")]

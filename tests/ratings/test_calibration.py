@@ -10,7 +10,16 @@ import numpy as np
 import pytest
 
 from ratings.games import aligned, by_term, play
-from ratings.simulations import centred, coverage, covered, league, paired, studies, votes, with_ties
+from ratings.simulations import (
+    centred,
+    coverage,
+    covered,
+    league,
+    paired,
+    studies,
+    votes,
+    with_ties,
+)
 
 pytestmark = pytest.mark.parametrize("scale", [1, pytest.param(10, marks=pytest.mark.slow)])
 PRIORS = pytest.mark.parametrize("prior", ["auto", "hierarchical"])
@@ -51,7 +60,9 @@ def test_a_coefficient_under_clusters(scale):
 def test_adaptive_pairs(by, scale):
     assert coverage(8 * scale, partial(paired, teams=80, rounds=16, sd=1, by=by)) >= 0.9
     noise = [f for f, _ in studies(3 * scale, partial(paired, teams=100, rounds=20, sd=0, by=by))]
-    assert all("earlier results" in fitted.estimate.note for fitted in noise if fitted.model.adaptive)
+    assert all(
+        "earlier results" in fitted.estimate.note for fitted in noise if fitted.model.adaptive
+    )
     assert {fitted.overview["method"] for fitted in noise} == {"hierarchical"}
     assert np.quantile([fitted.overview["reliability"] for fitted in noise], 0.9) < 0.5
 

@@ -50,7 +50,9 @@ def glm(*columns):
 
 
 def assert_terms(fitted, terms, expected):
-    fitted = fit_model(fitted.model.games, fitted.model.options.model_copy(update={"errors": "model"}))
+    fitted = fit_model(
+        fitted.model.games, fitted.model.options.model_copy(update={"errors": "model"})
+    )
     for column, values in (("estimate", expected.params), ("se", expected.bse)):
         found = [by_term(fitted, column)[term] for term in terms]
         np.testing.assert_allclose(found, values[-len(terms) :], atol=1e-6)

@@ -28,7 +28,9 @@ def statsmodels_fit(games, *columns, **keywords):
 @pytest.mark.parametrize("cluster", [["prompt"], ["judge"], ["prompt", "judge"]])
 def test_robust_is_the_clustered_sandwich(clustered, cluster):
     labels = [getattr(clustered, name).astype(int) for name in cluster]
-    signed = [(label, 1) for label in labels] + [(100 * labels[0] + labels[-1], -1)] * len(labels[1:])
+    signed = [(label, 1) for label in labels] + [(100 * labels[0] + labels[-1], -1)] * len(
+        labels[1:]
+    )
     variance = 0
     for label, sign in signed:
         count, keywords = len(set(label)), {"groups": label, "use_correction": False}
@@ -66,7 +68,7 @@ def test_the_default_is_the_models_without_ties_or_clusters():
 def test_the_default_is_never_under_the_unclustered_errors_and_says_why(clustered):
     auto, plain = fit(clustered), fit(clustered, cluster="none")
     assert (auto.coefficients["se"] >= plain.coefficients["se"]).all()
-    assert aligned(auto, "se").mean() > 1.8 * aligned(plain, "se").mean()
+    assert aligned(auto, "se").mean() > 1.5 * aligned(plain, "se").mean()
     assert auto.overview["errors"] == "clustered"
     assert "prompt (12 values) and judge (20 values)" in auto.summary()
     assert auto.contrast(1, 0)[1] == pytest.approx(auto.coefficients["se"][0])

@@ -192,7 +192,10 @@ class Fit:
         return summary(self.model, self.estimate, self.overview, self.coefficients, self.judges)
 
     def _reliability(self) -> float:
-        noise, effect = self._plain.variances[: len(self.teams)].mean(), self._adjusted.design_effect
+        noise, effect = (
+            self._plain.variances[: len(self.teams)].mean(),
+            self._adjusted.design_effect,
+        )
         return diagnostics.reliability(self.abilities, noise, effect, self.bayesian)
 
     def _misfit(self) -> str | None:
