@@ -14,7 +14,7 @@ from headtohead.ratings.inference import diagnostics, judges, tables
 from headtohead.ratings.inference.balanced import balanced_win_pct
 from headtohead.ratings.inference.draws import Draws, pairings
 from headtohead.ratings.inference.errors import Errors, errors_of
-from headtohead.ratings.inference.gaussian import Covariance, DenseCovariance
+from headtohead.ratings.inference.gaussian import Covariance, DenseCovariance, WidenedCovariance
 from headtohead.ratings.inference.sandwich import Adjusted, adjusted
 from headtohead.ratings.inference.summary import summary
 from headtohead.ratings.model.dispersion import dispersion
@@ -154,7 +154,7 @@ class Fit:
     def contrast(self, first: int, second: int) -> tuple[float, float]:
         """The gap between two teams' abilities, and its standard error."""
         design, _ = pairings(self.model.terms, self._scale, first, second, 0, None)
-        return design.times(self.estimate.mean).item(), self._covariance.of(design).item() ** 0.5
+        return design.times(self.estimate.mean).item(), self._for_intervals.of(design).item() ** 0.5
 
     def design_effect(self, terms: Collection[str]) -> float:
         """The mean variance of these coefficients, relative to what the likelihood alone says."""
@@ -223,7 +223,12 @@ class Fit:
 
     @property
     def _reported(self) -> Covariance | None:
-        return self._covariance if self.model.options.standard_errors else None
+        return self._for_intervals if self.model.options.standard_errors else None
+
+    @cached_property
+    def _for_intervals(self) -> Covariance:
+        skew = self.estimate.skew
+        return WidenedCovariance(self._covariance, skew) if skew else self._covariance
 
     @cached_property
     def _scale(self) -> Ints:

@@ -22,6 +22,7 @@ class Clusters:
     @classmethod
     def of(cls, name: str, values: NDArray[Any]) -> "Clusters":
         """A row whose cell is blank, or a negative code, is a cluster by itself."""
+        codes: Ints
         if values.dtype.kind in "iu":
             codes, blank = values.astype(np.int64), values < 0
         elif values.dtype.kind == "f":

@@ -32,9 +32,9 @@ def pool(games: Comparisons, options: ModelOptions) -> Comparisons:
         games.teams,
         games.first[example].astype(np.intp, copy=False),
         games.second[example].astype(np.intp, copy=False),
-        np.bincount(group, games.first_wins).astype(float, copy=False),
-        np.bincount(group, games.second_wins).astype(float, copy=False),
-        np.bincount(group, games.ties).astype(float, copy=False),
+        totals(group, games.first_wins),
+        totals(group, games.second_wins),
+        totals(group, games.ties),
         games.at_home[example],
         games.sides,
         {name: values[example] for name, values in games.columns.items()},
@@ -55,7 +55,7 @@ class Pairings(NamedTuple):
         key = pairing_key(matchups)
         example, group = groups(key)
         if len(example) < len(key):
-            results = Results(*(np.bincount(group, count) for count in results))
+            results = Results(*(totals(group, count) for count in results))
         return cls(key[example], example, group, results)
 
 
@@ -74,8 +74,11 @@ class Pairs(NamedTuple):
         one, other = np.minimum(first, second), np.maximum(first, second)
         example, group = groups(one * len(matchups.teams) + other)
         games, points = wins + ties + losses, np.where(first < second, wins, losses) + ties / 2
-        totals = np.bincount(group, games), np.bincount(group, points)
-        return cls(one[example], other[example], *totals, group)
+        return cls(one[example], other[example], totals(group, games), totals(group, points), group)
+
+
+def totals(group: Ints, values: Floats, groups: int = 0) -> Floats:
+    return np.bincount(group, values, groups).astype(float, copy=False)
 
 
 def pairing_key(games: Comparisons) -> Ints:

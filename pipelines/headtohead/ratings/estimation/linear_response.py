@@ -11,17 +11,21 @@ of each game's information in the mean and in the variance of its log-odds,
 import numpy as np
 
 from headtohead.ratings.data.comparisons import Floats
-from headtohead.ratings.estimation.newton import Problem
+from headtohead.ratings.estimation.information import DenseInformation
+from headtohead.ratings.estimation.newton import Problem, Solution
 from headtohead.ratings.model.quadrature import average
 
 _VAGUE = 1.5  # the sd of a game's log-odds, under which the correction is slight
 _MOST_ROWS = 1500
 
 
-def missed_variance(problem: Problem, mean: Floats, covariance: Floats, sd: Floats) -> Floats:
+def missed_variance(problem: Problem, solution: Solution) -> Floats | None:
+    assert isinstance(solution.information, DenseInformation)
+    assert solution.sd is not None
+    mean, covariance, sd = solution.mean, solution.information.covariance, solution.sd
     rows = np.flatnonzero(sd > _VAGUE)
     if not rows.size:
-        return np.zeros(1)
+        return None
     rows = rows[np.argsort(-sd[rows], kind="stable")[:_MOST_ROWS]]
 
     def by_steins_lemma(at: Floats, centre: Floats, sd: Floats, *results: Floats) -> list[Floats]:

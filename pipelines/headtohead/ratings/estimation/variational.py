@@ -32,11 +32,14 @@ def fit_posterior(model: Model, prior: Prior, method: str) -> Estimate:
     phi = _dispersion(model, prior)
     problem, centring = model.problem.tempered(phi), model.centring(one_scale=True)
     log_sds, widths, solution = _most_likely_sds(problem, prior)
+    skew = None
     if isinstance(solution.information, DenseInformation):
         cautious = model.options.errors == "auto" and bool(prior.poolings) and model.adaptive
         grid = _Grid(problem, prior, log_sds, np.minimum(1.3 * widths, 0.7), cautious)
         mean, matrix, spreads, converged = grid.integrate(solution)
         covariance: Callable[[], Covariance] = partial(DenseCovariance.centred, matrix, centring)
+        missed = missed_variance(problem, solution)
+        skew = None if missed is None else DenseCovariance.centred(missed, centring)
     else:  # so many teams leave too little doubt about the sds to need a grid
         mean, sd = solution.mean, solution.sd
         solution = maximise(problem, prior.precision(log_sds), mean, sd, 3 * _TOLERANCE, 200)
@@ -65,6 +68,7 @@ def fit_posterior(model: Model, prior: Prior, method: str) -> Estimate:
         converged=converged,
         engine="variational",
         dispersion=phi,
+        skew=skew,
         prior_precision=prior.precision(log_sds).diagonal(),
     )
 
@@ -157,16 +161,13 @@ class _Grid:
             totals = fade * totals + (weight, tilted)
             firsts = fade * firsts + np.outer((weight, tilted), shift)
             second = fade * second + tilted * (covariance + np.outer(shift, shift))
-            if point == origin:
-                assert solution.sd is not None
-                skew = missed_variance(self.problem, solution.mean, covariance, solution.sd)
             converged &= solution.converged
             if densities[point] > peak - _NEGLIGIBLE:
                 for neighbour in sorted(_around(point) - queued):
                     queued.add(neighbour)
                     waiting.append((neighbour, solution.mean, solution.sd))
         shift, centre = firsts / totals[:, None]
-        matrix = second / totals[1] - np.outer(centre, centre) + skew
+        matrix = second / totals[1] - np.outer(centre, centre)
         matrix += np.outer(centre - shift, centre - shift)
         points, weights = np.array(list(densities)), np.exp(np.array([*densities.values()]) - peak)
         spreads = [self._spread(axis, points[:, axis], weights) for axis in range(len(origin))]

@@ -123,6 +123,27 @@ class DenseCovariance(Covariance):
 
 
 @dataclass(frozen=True)
+class WidenedCovariance(Covariance):
+    """Wider intervals for a skewed posterior. Wider draws would put mass on its empty side."""
+
+    base: Covariance
+    extra: Covariance
+
+    @property
+    def size(self) -> int:
+        return self.base.size
+
+    def between(self, one: Ints, other: Ints) -> Floats:
+        return self.base.between(one, other) + self.extra.between(one, other)
+
+    def of(self, design: Design) -> Floats:
+        return self.base.of(design) + self.extra.of(design)
+
+    def noise(self, draws: int, generator: np.random.Generator) -> Floats:
+        return self.base.noise(draws, generator)
+
+
+@dataclass(frozen=True)
 class FactorCovariance(Covariance):
     """Many parameters that are all combinations of a few."""
 

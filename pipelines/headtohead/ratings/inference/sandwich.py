@@ -22,7 +22,7 @@ from scipy.special import stdtrit
 
 from headtohead.ratings.data.clusters import Clusters
 from headtohead.ratings.data.comparisons import Floats, Ints
-from headtohead.ratings.data.matchups import groups
+from headtohead.ratings.data.matchups import groups, totals
 from headtohead.ratings.data.subsets import select
 from headtohead.ratings.estimation.newton import DENSE_LIMIT, Problem
 from headtohead.ratings.inference.errors import Errors
@@ -88,7 +88,7 @@ class _Layer:
         return np.asarray((self.scores.T @ self.scores).toarray())
 
     def by_parameter(self, values: Floats) -> Floats:
-        return np.bincount(self.scores.indices, values, self.scores.shape[1]).astype(float)
+        return totals(self.scores.indices, values, self.scores.shape[1])
 
 
 def _layers(model: Model, estimate: Estimate, errors: Errors) -> list[_Layer]:
@@ -123,7 +123,7 @@ def _game_by_game(model: Model, estimate: Estimate) -> _Layer:
 
 def _layer(problem: Problem, slopes: Floats, clusters: Clusters, weight: float) -> _Layer:
     width, starts = problem.design.width, clusters.codes * problem.design.width
-    entries = [
+    entries: list[tuple[Ints, Floats, Floats]] = [
         (starts + parameter, value * slopes[1], value * value * slopes[2])
         for parameter, value in problem.design.entries
     ]
@@ -133,8 +133,8 @@ def _layer(problem: Problem, slopes: Floats, clusters: Clusters, weight: float) 
     example, group = groups(cell)
     rows, columns = np.divmod(cell[example], width)
     offsets = np.append(0, np.cumsum(np.bincount(rows, minlength=clusters.count)))
-    scores = csr_array((np.bincount(group, score), columns, offsets), (clusters.count, width))
-    return _Layer(scores, np.bincount(group, information), weight)
+    scores = csr_array((totals(group, score), columns, offsets), (clusters.count, width))
+    return _Layer(scores, totals(group, information), weight)
 
 
 def _corrections(layer: _Layer, estimate: Estimate) -> tuple[Floats, Floats]:

@@ -45,7 +45,7 @@ def shrunk_draws(model: Model, mean: Floats, covariance: Covariance, pairs: int)
     axes, seen = axes * np.copysign(1, seen), np.abs(seen)  # rounding decides an axis's sign
     kept = sds**2 / (sds**2 + variances)
     noise = np.sqrt(kept * variances) * _normals(pairs, teams, seed)
-    return mirrored(kept * seen, noise) @ axes.T
+    return np.asarray(mirrored(kept * seen, noise) @ axes.T)
 
 
 def mirrored(mean: Floats, noise: Floats) -> Floats:

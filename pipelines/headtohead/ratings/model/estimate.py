@@ -130,3 +130,4 @@ class Estimate:
     engine: str = "newton"
     dispersion: float = 1.0  # the covariance is for results of this much of the model's variance
     prior_precision: Floats | float = 0.0  # of each parameter
+    skew: Covariance | None = None  # what intervals need besides, where the posterior is lopsided
