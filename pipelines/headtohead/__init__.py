@@ -17,6 +17,7 @@ _MODULES = {
     "backtest": "api.forecasting",
     "bracket": "api.forecasting",
     "compare": "api.comparing",
+    "definitions": "orchestration.definitions",
     "fit": "api.fitting",
     "predict": "api.forecasting",
     "simulate": "api.odds",

@@ -17,6 +17,7 @@ OVERVIEW = {
     **typed_columns(double="home_effect home_effect_se ability_sd tie_parameter deviance"),
     **typed_columns(double="null_deviance aic ability_sd_low ability_sd_high reliability se_error"),
     **typed_columns(boolean="converged bayesian one_scale", varchar="tie_rule note"),
+    **typed_columns(double="log_likelihood", varchar="engine errors errors_note misfit"),
 }
 _INTERVAL = "ability se ability_low ability_high"
 PARTS = {
