@@ -1,9 +1,12 @@
 """Opening DuckDB, and the format of the published file."""
 
 import re
+import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 import duckdb
@@ -16,22 +19,30 @@ BUILD_MEMORY = "1GB"
 OFFLINE: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_extensions": False}
 
 
-@contextmanager
-def connect(spill: Path | None = None) -> Iterator[DuckDBPyConnection]:
+def connect(spill: Path | None = None) -> DuckDBPyConnection:
     """An empty database in memory. Given a folder, it spills there what passes a memory limit."""
     limits = {"temp_directory": str(spill), "memory_limit": BUILD_MEMORY} if spill else {}
-    with duckdb.connect(config={**OFFLINE, **limits}) as connection, interruptible(connection):
-        yield connection
+    return duckdb.connect(config={**OFFLINE, **limits})
 
 
 @contextmanager
 def interruptible(connection: DuckDBPyConnection) -> Iterator[None]:
-    """After Ctrl-C, DuckDB's other threads go on with the query, and any clean-up would wait."""
+    """On Ctrl-C, DuckDB waits for its other threads to finish the query, unless told to stop."""
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    before = {n: handler for n, handler in handlers.items() if callable(handler) and on_main_thread}
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        connection.interrupt()
+        before[signal.Signals(number)](number, frame)
+
+    for number in before:
+        signal.signal(number, stop)
     try:
         yield
-    except BaseException:
-        connection.interrupt()
-        raise
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 @contextmanager

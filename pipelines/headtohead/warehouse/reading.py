@@ -11,6 +11,7 @@ from headtohead.errors import HeadToHeadError, suggestion
 from headtohead.warehouse.database import (
     connect,
     explain_failure_to_open,
+    interruptible,
     literal,
     require_known_format,
 )
@@ -21,7 +22,7 @@ def open_warehouse(path: Path) -> Iterator[DuckDBPyConnection]:
     """Open the file read-only, as it is now: `duckdb.connect` could reuse a replaced one."""
     if not path.exists():
         raise HeadToHeadError(f"There is no warehouse at {path} yet. Run `headtohead run` first.")
-    with connect() as connection:
+    with connect() as connection, interruptible(connection):
         attach_published(connection, path, "headtohead")
         connection.execute("use headtohead")
         yield connection
