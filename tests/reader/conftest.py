@@ -3,14 +3,19 @@ import io
 import pytest
 
 from headtohead.reader.reading import read_games
+from headtohead.reader.selection import select_games
+from headtohead.settings.model import ModelOptions
 from headtohead.settings.reading import ReadSettings
 
 
-def _games(content, **options):
+def _source(content):
     if isinstance(content, str):
         content = content.replace(" / ", "\n").encode()
-    source = io.BytesIO(content) if isinstance(content, bytes) else content
-    return read_games(source, ReadSettings.parse(options))[0]
+    return io.BytesIO(content) if isinstance(content, bytes) else content
+
+
+def _games(content, **options):
+    return read_games(_source(content), ReadSettings.parse(options))[0]
 
 
 @pytest.fixture(scope="session")
@@ -34,3 +39,15 @@ def told():
         return " ".join(story)
 
     return tell
+
+
+@pytest.fixture(scope="session")
+def selected():
+    """Select a model's games, as `fit` does."""
+
+    def select(content, season=None, **options):
+        reading = {name: options.pop(name) for name in ReadSettings.model_fields if name in options}
+        settings = ReadSettings.parse(reading)
+        return select_games(_source(content), settings, ModelOptions.parse(options), season)
+
+    return select

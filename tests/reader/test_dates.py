@@ -56,3 +56,12 @@ def test_without_a_season_column_the_first_date_gives_one(games):
     dated = games("winner,loser,date / P,Q,01/02/2024 / P,Q,03/11/2023 / P,Q,")
     assert dated.seasons().tolist() == [2023] * 3
     assert games("winner,loser / P,Q").seasons().tolist() == [0]
+
+
+def test_a_start_cuts_dates_into_seasons(games):
+    content = "a,b,result,date / P,Q,1,2023-07-14 / P,Q,1,2023-07-15 / P,Q,1,2024-01-01 / P,Q,,"
+    assert games(content, season_starts="7-15").seasons().tolist() == [2022, 2023, 2023, 2023]
+
+
+def test_a_short_year_is_not_put_in_the_future(games):
+    assert days(games, "15/03/65") == ["1965-03-15"]

@@ -19,3 +19,13 @@ def test_ids_keep_namesakes_apart_and_a_renamed_player_whole(told):
 
 def test_a_winner_may_be_given_by_id(told):
     assert told("home_id,home_name,away_id,away_name,winner_id / 7,P,8,Q,8") == "@P<Q"
+
+
+def test_codes_and_names_that_meet_are_not_merged(told):
+    assert told("winner,loser / aB3x,Q / Ab3X,Q / x²,Q / x2,Q") == "aB3x>Q Ab3X>Q x²>Q x2>Q"
+    assert told("winner,loser / Lee,LEE / Lee,q / Q,Lee / Q,LEE") == "Lee>LEE Lee>Q Q>Lee Q>LEE"
+    assert told("a,b,winner / aB3x,Ab3X,Ab3X") == "aB3x<Ab3X"
+
+
+def test_exact_names_merge_nothing(told):
+    assert told("winner,loser / ab,Q / AB,Q", names="exact") == "ab>Q AB>Q"

@@ -52,11 +52,11 @@ def read_games(
         select
             season, home, away, not neutral as at_home, sides, judge, date, known_on, swapped,
             prompt, overtime is not null as overtime,
-            coalesce(outcome = 'home', false)::double as first_wins,
-            coalesce(outcome = 'away', false)::double as second_wins,
-            coalesce(outcome = 'tie', false)::double as ties,
+            coalesce(home_share, (outcome = 'home')::double, 0) as first_wins,
+            coalesce(1 - home_share, (outcome = 'away')::double, 0) as second_wins,
+            coalesce(outcome = 'tie' and home_share is null, false)::double as ties,
             -- A score that did not decide the game, as in a forfeit, says nothing of the sides.
-            if(notes = 'forfeit' or outcome is null, null, home_score - away_score) as margin,
+            if(notes = 'forfeit' or outcome is null, null, margin) as margin,
             game_id, stage, market_home_win, market_tie, market_margin {picked}
         from core.games
         where {_scope(league, options, seasons)} and ({unplayed} or outcome is not null)
@@ -87,9 +87,10 @@ def read_seasons(
 ) -> Iterator[tuple[int, Comparisons]]:
     """Each season by itself: its matchups, or its games where the model looks at single ones."""
     scope = _scope(league, options, seasons)
-    query = f"select min(sides), count(coalesce(judge, prompt)) from core.games where {scope}"
-    sides, judged = connection.execute(query).fetchall()[0]
-    if judged or columns_needed(options) or options.margins or options.overtime_win != 1:
+    single = "count(judge) + count(prompt) + count(home_share)"
+    query = f"select min(sides), {single} from core.games where {scope}"
+    sides, by_game = connection.execute(query).fetchall()[0]
+    if by_game or columns_needed(options) or options.margins or options.overtime_win != 1:
         for season in seasons:
             yield season, read_games(connection, league, options, [season]).comparisons
         return

@@ -11,7 +11,6 @@ from headtohead.reader.account import Account
 from headtohead.reader.layouts.roles import Roles
 from headtohead.reader.values.cells import Rows
 from headtohead.reader.values.dates import Dates, read_dates
-from headtohead.reader.values.labels import scoreline
 from headtohead.reader.values.names import Sides, unify
 from headtohead.reader.values.outcomes import Tally, turn
 from headtohead.reader.values.seasons import read_seasons, seasons_by_date
@@ -95,9 +94,10 @@ class FileGames:
             codes = rows[role].spread([overtime_of(value) for value in rows[role].values], np.int8)
             if codes.any():  # but a winner may be called Pens
                 found = np.maximum(found, codes * ~np.logical_or(*self.sides.named_in(rows[role])))
+        level = self.tally.lead == 0
         for code, role in enumerate(("extra_time", "shootout"), 1):
-            if role in rows:
-                found[rows[role].where(scoreline)] = code
+            for name in {role, f"{role}1"} & rows.columns.keys():
+                found[rows[name].where(lambda value: any(map(str.isdigit, value))) & level] = code
         return found if found.any() else None
 
     def people(self, *columns: str) -> list[Names]:

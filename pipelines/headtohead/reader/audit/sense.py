@@ -119,4 +119,4 @@ def _before_the_last(games: FileGames, played: Flags) -> Flags:
     """The rows that come before the last played game, by date or else in the file."""
     if games.days is not None and not np.isnat(games.days[played]).all():
         return np.asarray(games.days < np.nanmax(games.days[played]))
-    return np.arange(len(played)) < np.flatnonzero(played).max(initial=0)
+    return np.arange(len(played)) < int(np.flatnonzero(played).max(initial=0))

@@ -10,6 +10,7 @@ from headtohead.reader.values.cells import fold, listed
 NO_CONTESTS = "Races and ballots of three or more cannot be ranked yet."
 _OR_TWO = "If only two are the sides, name them with --column first=HEADER --column second=HEADER."
 _PARTNERS = re.compile(" ?/ ?| [&+] | and ")
+_SEQUELS = {"first|1st": ("third",), "1": ("3", "4"), "(?<=.)a$": ("c", "d")}
 _ORDERED = re.compile("rank|place|choice|pos|first|1st")
 _PLACES = ["place", "position", "pos", "finish", "finishposition", "positionorder", "rank"]
 _CONTESTS = ["contest", "race", "raceid", "heat", "event", "ballot", "voter", "game", "gameid"]
@@ -26,15 +27,11 @@ class Crowd(Layout):
             return max((self._pool([at]) for at in range(len(keys))), key=len, default=[])
         pair = pairs[0]
         sides, first = [pair.first, pair.second], self.headers.keys[pair.first]
-        third = {
-            re.sub("first|1st", "third", first),
-            first.replace("1", "3"),
-            re.sub("(?<=.)a$", "c", first),
-        }
+        later = {re.sub(old, new, first) for old, news in _SEQUELS.items() for new in news}
         by_header = [
             at
             for at, key in enumerate(keys)
-            if (key in third - {first} and (not pair.guessed or self.sheet.words(at)))
+            if (key in later - {first} and (not pair.guessed or self.sheet.words(at)))
             or (re.search("partner|teammate", key) and self.sheet.words(at))
         ]
         pool = self._pool(sides)

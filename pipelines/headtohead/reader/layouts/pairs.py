@@ -79,6 +79,7 @@ class Headers:
 
     def _pairs(self) -> Iterator[Pair]:
         own_team = self.best("own", 0, "name")
+        is_log = own_team or self.best("own", 0, "id")
         for family in FAMILIES:
             lead: Lead = "home" if family == "home" else "winner" if family == "winner" else "first"
             firsts, seconds = (
@@ -92,7 +93,7 @@ class Headers:
                 # Beside a "team" column, "opponent" is no visitor, and "W" and "L" are its record.
                 visitor = lead == "home" and self.keys[second].startswith("opp")
                 record = lead == "winner" and self.keys[first] in ("w", "won", "win")
-                if first != second and not (own_team and (visitor or record)):
+                if first != second and not (is_log and (visitor or record)):
                     yield Pair(lead, family, first, second)
             others = {sided.rest: at for at, sided in self._found.get((family, 1, "other"), [])}
             for first, sided in self._found.get((family, 0, "other"), []):

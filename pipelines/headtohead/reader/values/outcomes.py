@@ -11,7 +11,7 @@ from headtohead.ratings.data.comparisons import Flags, Floats
 from headtohead.reader.account import Account
 from headtohead.reader.layouts.roles import Roles
 from headtohead.reader.limits import LIMITS
-from headtohead.reader.values.cells import Rows, fold, quoted
+from headtohead.reader.values.cells import Cells, Rows, fold, quoted
 from headtohead.reader.values.labels import FIRST, SECOND, TIE, UNPLAYED, is_tie, scoreline
 from headtohead.reader.values.names import Sides
 from headtohead.reader.values.numbers import (
@@ -81,6 +81,7 @@ def read_tally(
     if "wins1" in rows and "wins2" in rows:
         ties = _counts(rows, "ties") if "ties" in rows else np.zeros(len(rows), bool)
         return Tally(_counts(rows, "wins1"), _counts(rows, "wins2"), ties)
+    rows = _split_shootouts(rows)
     scores = _scores(rows, "score1", "score2") if "score1" in rows else None
     told = scores or _scorelines(rows, "result", roles)
     header = roles.key("status") if "status" in rows else ""
@@ -112,6 +113,18 @@ def read_tally(
         one, other, ties = (n * counts for n in (tally.first_wins, tally.second_wins, tally.ties))
         tally = replace(tally, first_wins=one, second_wins=other, ties=ties, in_shares=False)
     return tally.cleared(unplayed)
+
+
+def _split_shootouts(rows: Rows) -> Rows:
+    """A side's score such as "2 (4)" holds its shootout's too."""
+    columns = dict(rows.columns)
+    both = [rows[role] for role in ("score1", "score2") if role in rows]
+    if all(any("(" in value for value in cells.values) for cells in both):
+        for side, cells in enumerate(both, 1):
+            parts = [value.removesuffix(")").partition("(") for value in cells.values]
+            columns[f"score{side}"] = Cells(cells.codes, [part[0].strip() for part in parts])
+            columns[f"shootout{side}"] = Cells(cells.codes, [part[2] for part in parts])
+    return replace(rows, columns=columns)
 
 
 def _counts(rows: Rows, role: str, most: int = LIMITS["games in one row"]) -> Floats:
@@ -210,8 +223,8 @@ def _after_extra_time(rows: Rows, roles: Roles, outcomes: Outcomes, account: Acc
             # Penalties in most of the games that had a winner are fouls, and no shootout.
             if (decided & ~level).sum() <= (np.abs(outcomes) == 1).sum() / 2:
                 outcomes = np.where(level & decided, later, outcomes)
-                by = roles.title(f"{role}1" if sided else role)
-                _note_decided(account, level & decided, "level score", f"the winner by {by}")
+                by = "extra time" if role == "extra_time" else "the shootout"
+                _note_decided(account, level & decided, "level score", f"the winner of {by}")
     return outcomes
 
 

@@ -30,8 +30,8 @@ def season_of(value: str) -> int:
 def season_among(value: str, column: list[str]) -> int:
     """Beside a season 2009, the season 2009/10 is another, and takes the year in which it ends."""
     year = season_of(value)
-    spans = (each for each in (value, *column) if _SPAN.search(fold(each)) and str(year) in each)
-    if str(year) not in column or next(spans, None) != value or not any(spans):
+    has_span = any(_SPAN.search(fold(each)) and str(year) in each for each in column)
+    if not (_SPAN.search(fold(value)) and has_span and str(year) in column):
         return year
     if any(other.startswith(str(year + 1)) for other in column):
         raise ValueError(
