@@ -2,6 +2,7 @@
 with binned as (
     select league, model, baseline, chance, won, least(floor(chance * 10), 9) as tenth
     from forecasts.scored_games
+    where not tied and chance is not null
 )
 
 select

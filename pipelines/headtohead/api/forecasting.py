@@ -2,7 +2,7 @@
 
 import datetime
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,14 +13,14 @@ import pandas as pd
 from headtohead.errors import HeadToHeadError
 from headtohead.locations import SQL_FOLDER
 from headtohead.modelling.backtests import scored_games
-from headtohead.modelling.forecaster import Forecaster
+from headtohead.modelling.forecaster import Forecaster, Request
+from headtohead.modelling.matches import forecast_match
 from headtohead.ratings.data.comparisons import Table
 from headtohead.settings.forecasts import (
     BacktestSettings,
     BracketSettings,
-    SeriesSettings,
+    MatchSettings,
 )
-from headtohead.settings.odds import SimulateSettings
 from headtohead.settings.project import Project
 from headtohead.warehouse.database import OFFLINE
 from headtohead.warehouse.forecast_assets import SCORED_GAMES
@@ -40,17 +40,26 @@ def predict(
     pattern: str | None = None,
     model: str | None = None,
     season: int | None = None,
+    as_of: str | datetime.date | None = None,
+    players: Mapping[str, str] | None = None,
     project: Folder = ".",
+    announce: Callable[[str], None] = lambda remark: None,
 ) -> pd.DataFrame:
     """Give each team's chance to win a game or a series, which is neutral without `at`.
 
-    With a `pattern` such as "2-3-2", the series begins at `at` and alternates.
+    Where the two have a game to come at that site, this is its forecast. With a `pattern` such as
+    "2-3-2", the series begins at `at` and alternates. `players` names who starts, by team.
+    `announce` is called with each remark: the game that was forecast, and its expected margin.
     """
-    series = SeriesSettings.parse(
+    request = MatchSettings.parse(
         {"best_of": best_of, "pattern": pattern, "model": model, "season": season}
+        | {"as_of": as_of, "players": players or {}}
     )
-    with open_forecaster(project, league, series) as forecaster:
-        return as_frame(forecaster, forecaster.match(a, b, at, series))
+    with open_forecaster(project, league, request) as forecaster:
+        match = forecast_match(forecaster, (a, b), at, request)
+    for remark in match.remarks:
+        announce(remark)
+    return as_frame(match.forecaster, match.table)
 
 
 def bracket(
@@ -95,7 +104,7 @@ def backtest(
     project: Folder = ".",
     announce: Callable[[str], None] = lambda model: None,
 ) -> pd.DataFrame:
-    """Score each model and baseline on decided games, each forecast from the days before it.
+    """Score each model and baseline on past games, each forecast from the days before it.
 
     With `calibration`, give instead how often the forecasts in each tenth came true.
     `announce` is called with each model's name as its turn comes.
@@ -111,33 +120,21 @@ def backtest(
         columns = ", ".join(map(" ".join, SCORED_GAMES.columns.items()))
         scratch.execute(f"create schema forecasts; create table {SCORED_GAMES.name} ({columns})")
         for rows in scored_games(warehouse, name, found.leagues[name], request, announce):
-            insert(scratch, SCORED_GAMES.name, {"league": name}, rows)
+            pooled = {} if by_season else {"season": rows["season"] * 0}
+            insert(scratch, SCORED_GAMES.name, {"league": name}, rows | pooled)
         table = "calibration" if calibration else "backtests"
         query = (SQL_FOLDER / "marts" / f"{table}.sql").read_text(encoding="utf-8")
-        query = query if by_season or calibration else _POOLED.format(by_season=query)
         frame: pd.DataFrame = scratch.execute(query).df()
     if frame.empty:
         raise HeadToHeadError(
             f"{name} has no decided games in that period. Its latest results are of {latest}."
         )
-    return frame.drop(columns=["league", "baseline"], errors="ignore")
-
-
-_POOLED = """
-    select
-        model,
-        sum(games)::integer as games,
-        weighted_avg(columns(['log_loss', 'brier', 'accuracy']), games)
-    from ({by_season})
-    group by model, baseline
-    order by baseline, model
-"""
+    unwanted = ["league", "baseline", *([] if by_season else ["season"])]
+    return frame.drop(columns=unwanted, errors="ignore")
 
 
 @contextmanager
-def open_forecaster(
-    project: Folder, league: str, request: SeriesSettings | SimulateSettings
-) -> Iterator[Forecaster]:
+def open_forecaster(project: Folder, league: str, request: Request) -> Iterator[Forecaster]:
     found = Project.at(Path(project))
     name = found.league_name(league)
     with open_warehouse(found.published) as connection:

@@ -1,6 +1,6 @@
 """Walk forward through a history: every game is forecast from the results of earlier days."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,12 +8,11 @@ from threadpoolctl import threadpool_limits
 
 from headtohead.errors import ModelError
 from headtohead.forecasts import baselines
-from headtohead.forecasts.fixtures import fixture_chances
+from headtohead.forecasts.outlook import Outlook
 from headtohead.ratings.data.comparisons import Comparisons, Flags, Floats, Ints
 from headtohead.ratings.data.subsets import select
-from headtohead.ratings.dynamic import walk_forward
+from headtohead.ratings.dynamic import Forecast, fit_form, walk_forward
 from headtohead.ratings.dynamic.timeline import game_days, seasons_of
-from headtohead.ratings.fit import Fit
 from headtohead.ratings.methods import fit_model
 from headtohead.settings.model import ModelOptions
 
@@ -24,15 +23,13 @@ BASELINES = {"home_wins": baselines.home_wins, "win_pct": baselines.win_pct, "el
 
 def model_forecasts(
     games: Comparisons, options: ModelOptions, learn_from: Flags, wanted: Flags
-) -> Floats:
-    """Give the first side's chance in each wanted game, should that game have a winner."""
+) -> Forecast:
+    """Forecast at least the wanted games, learning only from some."""
     if options.dynamic:
-        win, _, loss = walk_forward(without_results(games, ~learn_from), options)
-        chances: Floats = win / (win + loss)
-        return chances
+        return walk_forward(without_results(games, ~learn_from), options)
 
     # Before a season's first result, and for teams that a fit cannot compare, the site is all.
-    chances = baselines.home_wins(games)
+    forecast = baseline_forecasts(games, baselines.home_wins)
     seasons, errors, fitted = seasons_of(games), [], False
     with threadpool_limits(1):
         for season in np.unique(seasons[wanted]):
@@ -40,17 +37,22 @@ def model_forecasts(
             of_season = select(games, rows)
             for known, to_come in _refits(of_season, learn_from[rows], wanted[rows]):
                 try:
-                    fit = _fit_so_far(of_season, known, options)
+                    outlook = _outlook(of_season, known, to_come, options)
                 except ModelError as error:
                     errors.append(error)
                     continue
-                fitted = True
-                win, _, loss = fixture_chances(fit, select(of_season, to_come))
-                able = ~np.isnan(win)
-                chances[rows[to_come[able]]] = (win / (win + loss))[able]
+                fitted, able = True, ~np.isnan(outlook.chances[0])
+                forecast.chances[:, rows[to_come[able]]] = outlook.chances[:, able]
+                forecast.margins[:, rows[to_come]] = outlook.margins
     if errors and not fitted:  # the fault is in the options, and not in a thin start
         raise errors[-1]
-    return chances
+    return forecast
+
+
+def baseline_forecasts(games: Comparisons, baseline: Callable[[Comparisons], Floats]) -> Forecast:
+    """Give ties their share so far, and split the rest as the baseline says."""
+    listed_first = replace(games, at_home=games.at_home | (games.sides == "listed"))
+    return Forecast.given_a_winner(baseline(listed_first), baselines.tie_share(games))
 
 
 def without_results(games: Comparisons, hidden: Flags) -> Comparisons:
@@ -78,7 +80,13 @@ def _refits(games: Comparisons, learn_from: Flags, wanted: Flags) -> Iterator[tu
         yield results[:size], np.flatnonzero(wanted & (used == size))
 
 
-def _fit_so_far(games: Comparisons, known: Ints, options: ModelOptions) -> Fit:
-    has_prior = options.margins or options.prior not in ("auto", "none", "firth")
-    teams = np.arange(len(games.teams)) if has_prior else None  # a prior rates the unseen too
-    return fit_model(select(games, known, teams), options, lenient=True, with_glm=False)
+def _outlook(games: Comparisons, known: Ints, to_come: Ints, options: ModelOptions) -> Outlook:
+    rows = np.r_[known, to_come]
+    both = without_results(select(games, rows), np.arange(len(rows)) >= len(known))
+    if options.margins:
+        return Outlook.of_form(fit_form(both, options))
+    has_prior = options.prior not in ("auto", "none", "firth")
+    teams = np.arange(len(both.teams)) if has_prior else None  # a prior rates the unseen too
+    results = select(both, np.arange(len(known)), teams)
+    fit = fit_model(results, options, lenient=True, with_glm=False)
+    return Outlook.of_fit(fit, select(games, to_come))

@@ -21,6 +21,13 @@ def home_wins(games: Comparisons) -> Floats:
     return np.where(games.at_home, share, 0.5)
 
 
+def tie_share(games: Comparisons) -> Floats:
+    """Give the share of games that have been tied so far."""
+    day, known = game_days(games)
+    played = _total_before(day, known, games.played)
+    return _total_before(day, known, games.ties) / (played + PHANTOM_HOME_GAMES)
+
+
 def win_pct(games: Comparisons) -> Floats:
     """Set the two records of the season against each other (log5), and add the home edge."""
     day, known = game_days(games)

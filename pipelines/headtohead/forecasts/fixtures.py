@@ -1,9 +1,16 @@
-"""A fit's chances for a list of games."""
+"""Games to come: a fit's chances for them, and their place after a history."""
+
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from headtohead.ratings.data.comparisons import Comparisons, Flags, Floats, Ints
 from headtohead.ratings.fit import Fit
+
+_RECORD = ("first_wins", "second_wins", "ties")
+_OF_RESULTS = ("known_on", "margin", "judge", "prompt", "overtime")
 
 
 def fixture_chances(fit: Fit, games: Comparisons) -> Floats:
@@ -23,3 +30,29 @@ def pairings_in(fit: Fit, games: Comparisons) -> tuple[Ints, Ints, Flags]:
     known = {team: position for position, team in enumerate(fit.teams)}
     position = np.array([known.get(team, -1) for team in games.teams], dtype=int)
     return position[games.first], position[games.second], games.at_home | (games.sides == "listed")
+
+
+def with_fixtures(results: Comparisons, fixtures: Comparisons, season: int) -> Comparisons:
+    """Put a season's games to come after some results. They may lack dates and columns."""
+    count = len(fixtures.first)
+    teams = np.union1d(results.teams, fixtures.teams)
+    old, new = teams.searchsorted(results.teams), teams.searchsorted(fixtures.teams)
+
+    def padded(values: NDArray[Any] | None, more: NDArray[Any] | None = None) -> Any:
+        if values is None:
+            return None
+        blank = {"b": False, "f": np.nan}.get(values.dtype.kind)
+        return np.r_[values, np.full(count, blank, values.dtype) if more is None else more]
+
+    return replace(
+        results,
+        teams=teams,
+        first=np.r_[old[results.first], new[fixtures.first]],
+        second=np.r_[old[results.second], new[fixtures.second]],
+        at_home=np.r_[results.at_home, fixtures.at_home],
+        columns={n: padded(v, fixtures.columns.get(n)) for n, v in results.columns.items()},
+        date=padded(results.date, fixtures.date),
+        season=padded(results.season, np.full(count, season)),
+        **{n: padded(getattr(results, n), np.zeros(count)) for n in _RECORD},
+        **{n: padded(getattr(results, n)) for n in _OF_RESULTS},
+    )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from headtohead.forecasts.fixtures import fixture_chances, pairings_in
 from headtohead.ratings.data.comparisons import Comparisons, Floats
+from headtohead.ratings.dynamic import Form
 from headtohead.ratings.fit import Fit
 from headtohead.ratings.inference.draws import Draws, pairings
 from headtohead.ratings.model.likelihoods import Chances
@@ -32,6 +33,7 @@ class Scenarios:
 class Outlook:
     fit: Fit
     chances: Floats  # (win, tie, loss) x games
+    margins: Floats  # (expected, low, high) x games; NaN without a model of margins
     draw: Callable[[int, np.random.Generator], Scenarios]
 
     @classmethod
@@ -43,4 +45,14 @@ class Outlook:
             design, _ = pairings(draws.terms, draws.scale, *pairings_in(fit, games), games.columns)
             return Scenarios((design.sparse @ draws.parameters.T).T.astype(np.float32), draws)
 
-        return cls(fit, fixture_chances(fit, games), draw)
+        chances = fixture_chances(fit, games)
+        return cls(fit, chances, np.full_like(chances, np.nan), draw)
+
+    @classmethod
+    def of_form(cls, form: Form) -> Self:
+        """Forecast a history's fixtures, each with its players and the drift until its day."""
+
+        def draw(count: int, generator: np.random.Generator) -> Scenarios:
+            return Scenarios(*form.draw(count, generator))
+
+        return cls(form.fits[max(form.fits)], form.forecast.chances, form.forecast.margins, draw)

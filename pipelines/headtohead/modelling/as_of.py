@@ -4,10 +4,12 @@ from dataclasses import fields, replace
 from datetime import date
 
 import numpy as np
+from duckdb import DuckDBPyConnection
 
 from headtohead.errors import HeadToHeadError
 from headtohead.forecasts.backtests import without_results
 from headtohead.modelling.games import Games
+from headtohead.ratings.data.comparisons import Ints
 from headtohead.ratings.data.subsets import select
 from headtohead.settings.model import ModelOptions
 
@@ -27,5 +29,23 @@ def games_as_of(games: Games, day: date, options: ModelOptions) -> Games:
     }
     rows = without_results(replace(rows, columns=rows.columns | line_ups), rows.known_on > today)
     kept = np.flatnonzero(begun | (games.stage != "post"))
-    by_game = {each.name: getattr(games, each.name) for each in fields(games)[1:]}
-    return Games(select(rows, kept), **{name: values[kept] for name, values in by_game.items()})
+    return select_games(replace(games, comparisons=rows), kept)
+
+
+def select_games(games: Games, rows: Ints) -> Games:
+    by_game = {each.name: getattr(games, each.name)[rows] for each in fields(games)[1:]}
+    return Games(select(games.comparisons, rows), **by_game)
+
+
+def season_as_of(connection: DuckDBPyConnection, league: str, day: date) -> int:
+    """Give the latest season that had results by that day."""
+    query = """
+        select max(season) filter (known_on <= ?), min(known_on)
+        from core.games where league = ? and outcome is not null
+    """
+    season, first = connection.execute(query, [day, league]).fetchall()[0]
+    if first is None:
+        raise HeadToHeadError(f"--as-of needs dates, and the results of {league} have none.")
+    if season is None:
+        raise HeadToHeadError(f"{league} had no results by {day}: its first is of {first}.")
+    return int(season)

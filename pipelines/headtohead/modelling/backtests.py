@@ -1,16 +1,16 @@
-"""A league's backtest: each decided game, as every model and baseline would have forecast it."""
+"""A league's backtest: each game, as every model and baseline would have forecast it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import numpy as np
 from duckdb import DuckDBPyConnection
 
 from headtohead.errors import HeadToHeadError, ModelError
-from headtohead.forecasts.backtests import BASELINES, model_forecasts
-from headtohead.modelling.forecaster import ALL_STAGES, choose_model
+from headtohead.forecasts.backtests import BASELINES, baseline_forecasts, model_forecasts
+from headtohead.modelling.forecaster import ALL_STAGES, choose_model, with_league_draws
 from headtohead.modelling.games import Games, read_games
-from headtohead.ratings.data.comparisons import Comparisons, Flags, Floats, Table
+from headtohead.ratings.data.comparisons import Comparisons, Flags, Table
+from headtohead.ratings.dynamic import Forecast
 from headtohead.settings.forecasts import BacktestSettings
 from headtohead.settings.league import League
 from headtohead.settings.model import ModelOptions
@@ -41,24 +41,26 @@ def scored_games(
     wanted = _to_score(games, request)
     if not wanted.any():
         return
-    for model, options in models.items():
+    for model, declared_options in models.items():
         announce(model)
+        options = with_league_draws(connection, name, model, declared_options)
         try:
             learn_from = np.isin(history.stage, options.stages)
-            chances = model_forecasts(read(options).comparisons, options, learn_from, wanted)
+            forecast = model_forecasts(read(options).comparisons, options, learn_from, wanted)
         except ModelError as error:
             raise ModelError(f"The model {model} cannot be backtested. {error}") from None
-        yield _rows(games, model, chances, wanted)
-    listed_first = replace(games, at_home=games.at_home | (games.sides == "listed"))
-    for baseline, forecast in BASELINES.items():
-        yield _rows(games, baseline, forecast(listed_first), wanted)
-    yield _rows(games, MARKET, history.market_home_win, wanted)
+        yield _rows(games, model, forecast, wanted)
+    for baseline, chances in BASELINES.items():
+        yield _rows(games, baseline, baseline_forecasts(games, chances), wanted)
+    tie = np.nan_to_num(history.market_tie)
+    market = Forecast.given_a_winner(history.market_home_win, tie, history.market_margin)
+    yield _rows(games, MARKET, market, wanted)
 
 
 def _to_score(games: Comparisons, request: BacktestSettings) -> Flags:
     assert games.date is not None
     assert games.season is not None
-    wanted: Flags = games.ties == 0
+    wanted: Flags = games.played > 0
     if request.seasons:
         wanted &= np.isin(games.season, request.seasons)
     if request.since:
@@ -66,15 +68,20 @@ def _to_score(games: Comparisons, request: BacktestSettings) -> Flags:
     return wanted
 
 
-def _rows(games: Comparisons, model: str, chances: Floats, wanted: Flags) -> Table:
+def _rows(games: Comparisons, model: str, forecast: Forecast, wanted: Flags) -> Table:
     assert games.season is not None
-    rows = np.flatnonzero(wanted & ~np.isnan(chances))
+    (win, tie, loss), lead = forecast.chances, games.first_wins - games.second_wins
+    miss = np.abs(forecast.margins[0] - games.margin)
     # Where the winner is listed first, calibration must look from a side chosen blindly.
     turned = (games.sides == "unordered") & (games.first > games.second)
+    rows = np.flatnonzero(wanted & ~(np.isnan(win) & np.isnan(miss)))
     return {
         "season": games.season[rows],
         "model": np.full(len(rows), model, dtype=object),
         "baseline": np.full(len(rows), model in (*BASELINES, MARKET)),
-        "chance": np.where(turned, 1 - chances, chances)[rows],
-        "won": ((games.first_wins > 0) != turned)[rows],
+        "chance": (np.where(turned, loss, win) / (win + loss))[rows],
+        "won": (np.where(turned, -lead, lead) > 0)[rows],
+        "tie_chance": tie[rows],
+        "tied": (lead == 0)[rows],
+        "margin_miss": miss[rows],
     }

@@ -1,9 +1,10 @@
 """A league's forecasts, made from `core` in the build or in the published warehouse alike."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
+from typing import Protocol, Self
 
 import numpy as np
 from duckdb import DuckDBPyConnection
@@ -11,18 +12,19 @@ from threadpoolctl import threadpool_limits
 
 from headtohead.errors import HeadToHeadError, ModelError
 from headtohead.forecasts.brackets import Bracket
+from headtohead.forecasts.fixtures import with_fixtures
 from headtohead.forecasts.outlook import Outlook
 from headtohead.forecasts.seasons import simulate_season
-from headtohead.forecasts.series import AT_HOME, AWAY, NEUTRAL, match_chances
-from headtohead.modelling.as_of import games_as_of
+from headtohead.modelling.as_of import games_as_of, season_as_of, select_games
+from headtohead.modelling.checkpoints import read_checkpoints
 from headtohead.modelling.games import Games, read_games
-from headtohead.modelling.posteriors import published_fit
 from headtohead.ratings.data.comparisons import Comparisons, Ints, Names, Table
+from headtohead.ratings.data.matchups import with_draws
 from headtohead.ratings.data.subsets import select
-from headtohead.ratings.dynamic import Form, fit_form
+from headtohead.ratings.dynamic import Checkpoint, Form, fit_form
 from headtohead.ratings.fit import Fit
 from headtohead.ratings.methods import fit_model
-from headtohead.settings.forecasts import BracketSettings, SeriesSettings
+from headtohead.settings.forecasts import BracketSettings
 from headtohead.settings.league import League
 from headtohead.settings.model import ModelOptions, Stage
 from headtohead.settings.odds import SimulateSettings
@@ -32,12 +34,23 @@ FORM, HIERARCHICAL = "form", "hierarchical"
 ALL_STAGES: tuple[Stage, ...] = ("regular", "post")
 
 
-def choose_model(league: League, typed: str | None) -> tuple[str, ModelOptions]:
+class Request(Protocol):
+    """The settings of any forecast. It may also have `as_of`."""
+
+    @property
+    def model(self) -> str | None: ...
+
+    @property
+    def season(self) -> int | None: ...
+
+
+def choose_model(league: League | None, typed: str | None) -> tuple[str, ModelOptions]:
     """Default to `form`, or else to `home` with a prior: bare estimates forecast badly."""
-    home = league.models["home"]
+    declared = {"home": ModelOptions()} if league is None else league.models
+    home = declared["home"]
     if home.prior in ("auto", "none", "firth"):
         home = home.model_copy(update={"prior": HIERARCHICAL})
-    models = {HIERARCHICAL: home, **league.models}
+    models = {HIERARCHICAL: home, **declared}
     default = FORM if FORM in models else HIERARCHICAL
     name = choose("model", default if typed is None else typed, {name: name for name in models})
     return name, models[name].model_copy(update={"reference": None})
@@ -48,51 +61,71 @@ def default_model(methods: Mapping[str, str]) -> str:
     return min(methods, key=lambda name: (name != FORM, methods[name] != HIERARCHICAL))
 
 
+def with_league_draws(
+    connection: DuckDBPyConnection,
+    league: str,
+    model: str,
+    options: ModelOptions,
+    day: date | None = None,
+) -> ModelOptions:
+    """Let a model that is meant for forecasts give draws a chance, where they are common."""
+    if not options.dynamic and model not in (FORM, HIERARCHICAL):
+        return options
+    query = """
+        select count(*) filter (outcome != 'tie'), 0, count(*) filter (outcome = 'tie')
+        from core.games where league = ? and coalesce(known_on <= ?, true)
+    """
+    record = np.array(connection.execute(query, [league, day]).fetchall(), float).T
+    nobody = np.zeros(1, dtype=int)
+    return with_draws(Comparisons(np.array([]), nobody, nobody, *record, nobody > 0), options)
+
+
+def draws_are_common(connection: DuckDBPyConnection, league: str) -> bool:
+    return with_league_draws(connection, league, FORM, ModelOptions()).ties != "half"
+
+
+@dataclass
+class _Shared:
+    """What the forecasters of one model keep for each other."""
+
+    games: dict[int, Games] = field(default_factory=dict)  # by season
+    checkpoints: list[Checkpoint] | None = None
+
+
 @dataclass
 class Forecaster:
-    """One model of one league, as of one season."""
+    """One model of one league, for one season, as things stood on one day."""
 
     connection: DuckDBPyConnection
     league: str
     season: int
     model: str
-    options: ModelOptions
-    forms: dict[str, Form]  # by model, shared within a run so that each is fitted once
-    published: bool  # as against the build
+    declared: ModelOptions
     day: date | None = None  # results known after it are not used
+    shared: _Shared = field(default_factory=_Shared)
 
     @classmethod
     def of(
         cls,
         connection: DuckDBPyConnection,
         name: str,
-        league: League,
-        request: SeriesSettings | SimulateSettings,
-        forms: dict[str, Form] | None = None,
-    ) -> "Forecaster":
-        season = choose_season(connection, name, request.season)
-        model, options = choose_model(league, request.model)
-        latest = cls(
-            connection, name, season, model, options, {} if forms is None else forms, forms is None
-        )
+        league: League | None,
+        request: Request,
+        _forms: object = None,
+    ) -> Self:
         day = getattr(request, "as_of", None)
-        return latest if day is None else latest.as_of(day)
+        season = choose_season(connection, name, request.season)
+        if day is not None and request.season is None:
+            season = season_as_of(connection, name, day)
+        return cls(connection, name, season, *choose_model(league, request.model), day)
 
-    def as_of(self, day: date) -> "Forecaster":
-        """The same model and season, as things stood at the end of that day."""
-        return replace(self, day=day, forms={}, published=False)
+    def as_of(self, day: date) -> Self:
+        """Go to the end of that day. Each day's fit extends that of the day asked before it."""
+        return replace(self, day=day)
 
     @cached_property
-    def schedule(self) -> Games:
-        """The season's games of all stages, played or to come."""
-        return self._read(ALL_STAGES, [self.season])
-
-    def outlook(self, games: Comparisons | None = None) -> Outlook:
-        """Forecast these games together; by default, the schedule's unplayed ones."""
-        if games is None:
-            season = self.schedule.comparisons
-            games = select(season, np.flatnonzero(season.played == 0))
-        return Outlook.of_fit(self.fit(self.schedule.comparisons.teams, all_needed=False), games)
+    def options(self) -> ModelOptions:
+        return with_league_draws(self.connection, self.league, self.model, self.declared, self.day)
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -106,44 +139,70 @@ class Forecaster:
             where league = ? and season <= ? and list_contains(?, stage) and outcome is not null
                 and coalesce(known_on <= ?, true)
         """
-        given = [self.league, self.season, list(self.options.stages), self.day]
+        given = [self.league, self.season, list(self.declared.stages), self.day]
         season: int | None = self.connection.execute(query, given).fetchall()[0][0]
         return season
 
-    def match(self, one: str, other: str, at: str | None, series: SeriesSettings) -> Table:
-        teams = self.teams([one, other])
-        host = None if at is None else choose("team", at, self.names)
-        if host is not None and host not in teams:
-            raise HeadToHeadError(
-                f"{host} is not playing, so it cannot be at home. Leave it out for a neutral site."
+    @cached_property
+    def schedule(self) -> Games:
+        """The season's games of all stages, played or to come."""
+        return select_games(self._games, np.flatnonzero(self._seasons == self.season))
+
+    @cached_property
+    def fixtures(self) -> Comparisons:
+        season = self.schedule.comparisons
+        return select(season, np.flatnonzero(season.played == 0))
+
+    @cached_property
+    def results(self) -> Comparisons:
+        """Those that the model learns from. Until a season begins, they end with the one before."""
+        if self.latest_with_results is None:
+            stages = " or ".join(self.options.stages)
+            when = self.season if self.day is None else self.day
+            raise ModelError(f"The model {self.model} has no {stages} results by {when}.")
+        games = self._games
+        counted = np.isin(games.stage, self.options.stages) & (games.comparisons.played > 0)
+        if not self.options.dynamic:
+            counted &= self._seasons == self.latest_with_results
+        return select(games.comparisons, np.flatnonzero(counted))
+
+    def form(self, fixtures: Comparisons | None = None) -> Form:
+        """Fit a model with `dynamic` or `margins`; by default, for the schedule's fixtures."""
+        if fixtures is None or fixtures is self.fixtures:
+            return self._scheduled_form
+        return self._fit_form(fixtures)
+
+    def outlook(self, games: Comparisons | None = None) -> Outlook:
+        """Forecast these games together; by default, the schedule's unplayed ones."""
+        if self.options.dynamic or self.options.margins:
+            return Outlook.of_form(self.form(games))
+        return Outlook.of_fit(self._season_fit, self.fixtures if games is None else games)
+
+    def fit(self, needed: Iterable[str] = ()) -> Fit:
+        """Give the abilities as they stand, which must include these teams'."""
+        if self.options.dynamic or self.options.margins:
+            fits = self.form().fits
+            fit = fits[max(fits)]
+        else:
+            fit = self._season_fit
+        for team in set(needed) - set(fit.teams):
+            raise ModelError(
+                f"The model {self.model} has no rating for {team} in {self.season}: "
+                f"it has no {' or '.join(self.options.stages)} result that the model can use."
             )
-        if host is None and series.pattern is not None:
-            raise HeadToHeadError("A home pattern needs the team that is at home first.")
-        site = NEUTRAL if host is None else AT_HOME if host == teams[0] else AWAY
-        fit = self.fit(teams)
-        first, second = _positions(fit, teams)
-        win, tie, loss = match_chances(fit, first, second, site, series.hosted_games)
-        return {"team": teams, "win": np.array([win, loss]), "tie": np.array([tie, tie])}
+        return fit
 
     def predictions(self) -> Table:
         """Give a row for each of the season's games that is still to come."""
-        schedule = self.schedule
-        rows = np.flatnonzero(schedule.comparisons.played == 0)
-        games = select(schedule.comparisons, rows)
-        chances = self.outlook().chances
-        if self.options.dynamic:  # the filter also knows the named players, and the days to wait
-            _, here, there = np.intersect1d(
-                schedule.game_id[rows], self._history.game_id, return_indices=True
-            )
-            chances[:, here] = self._form.chances[:, there]
+        games, outlook = self.fixtures, self.outlook()
         assert games.date is not None
         return {
-            "game_id": schedule.game_id[rows],
+            "game_id": self.schedule.game_id[self.schedule.comparisons.played == 0],
             "date": games.date,
             "home": games.teams[games.first],
             "away": games.teams[games.second],
             "neutral": ~games.at_home,
-            **dict(zip(("p_home", "p_tie", "p_away"), chances, strict=True)),
+            **dict(zip(("p_home", "p_tie", "p_away"), outlook.chances, strict=True)),
         }
 
     def bracket_odds(self, rules: BracketSettings) -> Table:
@@ -153,7 +212,7 @@ class Forecaster:
         seed, played = np.indices(chances.shape).reshape(2, -1)
         return {
             "seed": seed + 1,
-            **self._named(fit.teams[bracket.teams][seed]),
+            **self.named(fit.teams[bracket.teams][seed]),
             "round_number": played + 1,
             "round": np.array(bracket.rounds, dtype=object)[played],
             "chance": chances.ravel(),
@@ -172,21 +231,11 @@ class Forecaster:
         }
 
     def season_odds(self, request: SimulateSettings) -> Table:
-        games = self._read(("regular",), [self.season]).comparisons
+        games = select(self.schedule.comparisons, np.flatnonzero(self.schedule.stage == "regular"))
         if not len(games.teams):
             raise HeadToHeadError(f"{self.league} has no regular-season games in {self.season}.")
         odds = simulate_season(self.fit(games.teams), games, request.draws, request.seed)
-        return {**self._named(odds["team"]), **odds}
-
-    def _named(self, teams: Names) -> Table:
-        return {"team": teams, "name": np.array([self.names[team] for team in teams], dtype=object)}
-
-    def teams(self, typed: Iterable[str]) -> Names:
-        teams = [choose("team", each, self.names) for each in typed]
-        for team in teams:
-            if teams.count(team) > 1:
-                raise HeadToHeadError(f"{team} is listed twice, and cannot play itself.")
-        return np.array(teams, dtype=object)
+        return {**self.named(odds["team"]), **odds}
 
     def _bracket(self, rules: BracketSettings) -> tuple[Fit, Bracket]:
         teams = self.teams(rules.teams)
@@ -196,54 +245,57 @@ class Forecaster:
         position = dict(zip(teams, seeds, strict=True)).get(host)  # None: all games are neutral
         return fit, Bracket(seeds, position, rules.higher_seed_hosts, rules.hosted_games)
 
-    def _read(self, stages: tuple[Stage, ...], seasons: list[int] | None) -> Games:
-        options = self.options.model_copy(update={"stages": stages})
-        games = read_games(self.connection, self.league, options, seasons, unplayed=True)
-        return games if self.day is None else games_as_of(games, self.day, options)
+    def named(self, teams: Names) -> Table:
+        return {"team": teams, "name": np.array([self.names[team] for team in teams], dtype=object)}
+
+    def teams(self, typed: Iterable[str], names: Mapping[str, str] | None = None) -> Names:
+        teams = [choose("team", each, names or self.names) for each in typed]
+        for team in teams:
+            if teams.count(team) > 1:
+                raise HeadToHeadError(f"{team} is listed twice, and cannot play itself.")
+        return np.array(teams, dtype=object)
 
     @cached_property
-    def _history(self) -> Games:
-        return self._read(self.options.stages, None)
+    def _games(self) -> Games:
+        """This season's games, and those of the earlier seasons that the model may need."""
+        if self.season not in self.shared.games:
+            query = "select distinct season from core.games where league = ? and season <= ?"
+            found = self.connection.execute(query, [self.league, self.season]).fetchall()
+            seasons = sorted(season for (season,) in found)
+            if not self.declared.dynamic:
+                first = min([*seasons[-2:], self.latest_with_results or self.season])
+                seasons = [season for season in seasons if season >= first]
+            options = self.declared.model_copy(update={"stages": ALL_STAGES})
+            games = read_games(self.connection, self.league, options, seasons, unplayed=True)
+            self.shared.games[self.season] = games
+        games = self.shared.games[self.season]
+        return games if self.day is None else games_as_of(games, self.day, self.declared)
 
     @property
-    def _form(self) -> Form:
-        games, known = self._history.comparisons, self.forms.get(self.model)
-        if known is None or known.chances.shape[1] != len(games.first):  # it lacks the fixtures
-            self.forms[self.model] = fit_form(games, self.options)
-        return self.forms[self.model]
+    def _seasons(self) -> Ints:
+        assert self._games.comparisons.season is not None
+        return self._games.comparisons.season
 
-    def fit(self, needed: Names, *, all_needed: bool = True) -> Fit:
-        if self.latest_with_results is None:
-            stages = " or ".join(self.options.stages)
-            raise ModelError(f"The model {self.model} has no {stages} results by {self.season}.")
-        fit = self._dynamic_fit(needed) if self.options.dynamic else self._season_fit(needed)
-        for team in set(needed) - set(fit.teams) if all_needed else ():
-            raise ModelError(
-                f"The model {self.model} has no rating for {team} in {self.season}: "
-                f"it counts only {' and '.join(self.options.stages)} games."
-            )
-        return fit
+    @cached_property
+    def _scheduled_form(self) -> Form:
+        return self._fit_form(self.fixtures)
 
-    def _dynamic_fit(self, needed: Names) -> Fit:
-        if self.published:
-            key = (self.league, self.season, self.model)
-            fit = published_fit(self.connection, key, self.options, self._history.comparisons)
-            if fit is not None and set(needed) <= set(fit.teams):
-                return fit
-        fits = self._form.fits
-        return fits[max((season for season in fits if season <= self.season), default=min(fits))]
+    def _fit_form(self, fixtures: Comparisons) -> Form:
+        shared = self.shared
+        if shared.checkpoints is None:
+            stored = read_checkpoints(self.connection, "meta.checkpoints", self.league, self.model)
+            shared.checkpoints = stored
+        games = with_fixtures(self.results, fixtures, self.season)
+        form = fit_form(games, self.options, shared.checkpoints)
+        shared.checkpoints = form.checkpoints
+        return form
 
-    def _season_fit(self, needed: Names) -> Fit:
-        """Until a season begins, fit the one before. The prior rates a team with no games."""
-        season = self.latest_with_results
-        assert season is not None
-        both = self._read(ALL_STAGES, [season, self.season])
-        games = both.comparisons
-        counted = np.isin(both.stage, self.options.stages) & (games.season == season)
-        played = np.flatnonzero(counted & (games.played > 0))
-        teams = np.r_[games.first[played], games.second[played], games.teams.searchsorted(needed)]
+    @cached_property
+    def _season_fit(self) -> Fit:
+        """A prior rates the season's teams that have no games yet."""
+        games = with_fixtures(self.results, self.schedule.comparisons, self.season)
+        results = select(games, np.flatnonzero(games.played), np.arange(len(games.teams)))
         with threadpool_limits(1, "blas"):
-            results = select(games, played, np.unique(teams))
             return fit_model(results, self.options, lenient=True, with_glm=False)
 
 

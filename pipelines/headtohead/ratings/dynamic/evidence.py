@@ -1,114 +1,185 @@
-"""What a result says about the log-odds of its game, and about the rates."""
+"""What a result says about the log-odds x of its game, and about the hyperparameters.
 
-from dataclasses import dataclass
+    a bare result:  win, tie or loss by the model's likelihood, linearised by regression on x
+    a margin m:     sign(m) |m|^0.6 / unit = x + home + noise
+    with signals:   a * (that damped margin) + sum of b * (a signal's difference) = x + home + noise
+
+The weights a and b are hyperparameters: they are whatever best forecasts later results.
+"""
+
+from dataclasses import dataclass, fields, replace
 from typing import Self
 
 import numpy as np
 
+from headtohead.errors import ModelError
 from headtohead.ratings.data.comparisons import Comparisons, Flags, Floats
-from headtohead.ratings.dynamic.hyperparameters import Rates, derivatives
+from headtohead.ratings.data.matchups import count_results
+from headtohead.ratings.dynamic.effects import by_side
+from headtohead.ratings.dynamic.hyperparameters import Hyperparameters, derivatives
 from headtohead.ratings.dynamic.timeline import Timeline
-from headtohead.ratings.model.likelihoods import LIKELIHOODS
-from headtohead.settings.model import ModelOptions, Ties
+from headtohead.ratings.model.likelihoods import Likelihood
+from headtohead.ratings.model.quadrature import normal_rule
+from headtohead.settings.model import ModelOptions
 
 MARGIN_POWER = 0.6  # running up the score says less and less
-MARGIN_WEIGHT = 0.2  # beside outcomes, in learning the rates: outcomes are what we forecast
-WILDEST_MARGIN = 4.0  # sds from the forecast; a mistyped score counts for no more
+MARGIN_WEIGHT = 0.2  # beside outcomes, in learning hyperparameters: outcomes are what we forecast
+WILDEST_MISS = 4.0  # sds from the forecast; a mistyped score counts for no more
+WILDEST_FIGURE = 10.0  # times the typical size of a signal or margin
+SAMPLE_FOR_UNITS = 64
+PHANTOM_WINS = 10  # so that a few early ties do not make results look exact
 SCORES = np.array([1.0, 0.5, 0.0])  # of a win, a tie and a loss
 
-_NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(9)
-_WEIGHTS /= _WEIGHTS.sum()
+# A fixed rule, so that no forecast depends on the games that share its batch.
+_NODES, _WEIGHTS = (values.ravel() for values in normal_rule(9))
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """The results that a timeline reveals. Means and variances are sets of rates x events."""
+    """The results that a timeline reveals. Means and variances are events x variants."""
 
-    outcome: Floats  # (win, tie, loss) x events; all zero where nothing is revealed
-    margin: Floats  # damped; NaN where there is none to use
+    outcome: Floats  # events x (win, tie, loss); all zero where nothing is revealed
+    dispersion: Floats  # a result's variance beside a coin's: less where ties count as halves
+    margin: Floats  # NaN where there is none to use
+    damped: Floats
+    signals: Floats  # events x signals, in their typical sizes; NaN where one is missing
     at_home: Flags
-    ties: Ties
+    likelihood: Likelihood
 
     @classmethod
-    def of(cls, games: Comparisons, timeline: Timeline, options: ModelOptions) -> Self:
-        wins, ties, losses = games.first_wins, games.ties, games.second_wins
-        if options.ties in ("half", "random"):
-            coins = np.random.default_rng(options.seed).integers(2, size=len(ties))
-            share = 0.5 if options.ties == "half" else coins
-            wins, losses = wins + share * ties, losses + (1 - share) * ties
-        if options.ties not in ("davidson", "ordinal"):
-            ties = np.zeros_like(ties)
-        outcome = np.array([wins, ties, losses])[:, timeline.game] * timeline.reveals
-
-        margin = np.full(len(timeline.game), np.nan)
+    def of(
+        cls, games: Comparisons, timeline: Timeline, options: ModelOptions, likelihood: Likelihood
+    ) -> Self:
+        rows = timeline.game
+        outcome = np.column_stack(count_results(games, options))[rows] * timeline.reveals[:, None]
+        shared = np.cumsum(4 * outcome[:, 0] * outcome[:, 2])
+        dispersion = 1 - shared / (timeline.results_before[1:] + PHANTOM_WINS)
+        margin = np.full(len(rows), np.nan)
         if options.margins and games.margin is not None:
-            margin = np.where(outcome.any(axis=0), games.margin[timeline.game], np.nan)
-            margin = np.sign(margin) * np.abs(margin) ** MARGIN_POWER
-            # Any sport's scores start on one scale, set by a game that precedes all learning.
-            margin /= next(iter(np.abs(margin[np.abs(margin) > 0])), 1.0)
-        return cls(outcome, margin, games.at_home[timeline.game], options.ties)
+            margin = np.where(outcome.any(axis=1), games.margin[rows], np.nan)
+        unit = typical_size(margin)
+        damped = np.sign(margin) * np.abs(margin / unit) ** MARGIN_POWER
+        signals = np.empty((len(rows), len(options.signals)))
+        for place, name in enumerate(options.signals):
+            lead = np.where(np.isnan(margin), np.nan, _difference(games, name)[rows])
+            signals[:, place] = np.clip(lead / typical_size(lead), -WILDEST_FIGURE, WILDEST_FIGURE)
+        margin = np.clip(margin, -WILDEST_FIGURE * unit, WILDEST_FIGURE * unit)
+        return cls(outcome, dispersion, margin, damped, signals, games.at_home[rows], likelihood)
 
-    def __getitem__(self, events: slice) -> Self:
-        return type(self)(
-            self.outcome[:, events], self.margin[events], self.at_home[events], self.ties
-        )
+    @property
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {each.name: getattr(self, each.name) for each in fields(self)[:-1]}
 
-    def chances(self, mean: Floats, variance: Floats, rates: Rates) -> Floats:
+    def __getitem__(self, events: slice | Flags) -> Self:
+        return replace(self, **{name: values[events] for name, values in self.arrays.items()})
+
+    def chances(self, mean: Floats, variance: Floats, tie_parameter: Floats) -> Floats:
         """Give (win, tie, loss), averaged over the uncertainty in the log-odds."""
-        return self._chances_at_nodes(mean, variance, rates) @ _WEIGHTS
+        return np.array([each @ _WEIGHTS for each in self._at_nodes(mean, variance, tie_parameter)])
 
-    def linearised(self, mean: Floats, variance: Floats, rates: Rates) -> tuple[Floats, Floats]:
+    def linearised(
+        self, mean: Floats, variance: Floats, given: Hyperparameters
+    ) -> tuple[Floats, Floats]:
         """Restate each result as `surprise = slope * (log-odds - mean) + standard noise`."""
         surprise, slope = np.zeros_like(mean), np.zeros_like(mean)
         scored = ~np.isnan(self.margin)
         if scored.any():
-            noise = rates["margin_noise"]
-            miss = self._margin_miss(mean, variance, rates)
-            surprise, slope = np.where(scored, miss / noise, 0.0), scored / noise
+            measure, noise = self[scored]._measurement(given)
+            limit = WILDEST_MISS * np.sqrt(variance[scored] + noise**2)
+            surprise[scored] = np.clip(measure - mean[scored], -limit, limit) / noise
+            slope[scored] = 1 / noise
 
-        bare = self.outcome.any(axis=0) & ~scored
+        bare = self.outcome.any(axis=1) & ~scored
         if bare.any():
-            # The regression of the score on the log-odds, under the present uncertainty.
-            sd = np.sqrt(variance[:, bare])
-            chances = self._chances_at_nodes(mean[:, bare], variance[:, bare], rates)
-            score = np.tensordot(SCORES, chances, 1)
-            expected, explained = score @ _WEIGHTS, score @ (_WEIGHTS * _NODES)
-            square = np.tensordot(SCORES**2, chances, 1) @ _WEIGHTS
-            noise = np.sqrt(np.maximum(square - expected**2 - explained**2, 1e-6))
-            surprise[:, bare] = (SCORES @ self.outcome[:, bare] - expected) / noise
-            slope[:, bare] = explained / sd / noise
+            win, tie, _ = self._at_nodes(mean[bare], variance[bare], given["tie_parameter"])
+            tied = tie @ _WEIGHTS
+            expected = win @ _WEIGHTS + tied / 2
+            explained = win @ (_WEIGHTS * _NODES) + tie @ (_WEIGHTS * _NODES / 2)
+            left = expected * (1 - expected) - tied / 4 - explained**2
+            noise = np.sqrt(np.maximum(left * self.dispersion[bare, None], 1e-6))
+            surprise[bare] = ((self.outcome[bare] @ SCORES)[:, None] - expected) / noise
+            slope[bare] = explained / np.sqrt(variance[bare]) / noise
         return surprise, slope
 
-    def about_rates(self, mean: Floats, variance: Floats, rates: Rates) -> tuple[Floats, Floats]:
-        """Give the gradient and information of forecasts that were made with nudged rates."""
-        revealed = self.outcome.any(axis=0)
-        chances = self.chances(mean[:, revealed], variance[:, revealed], rates).swapaxes(0, 1)
+    def about_hyperparameters(
+        self, mean: Floats, variance: Floats, given: Hyperparameters
+    ) -> tuple[Floats, Floats]:
+        """Give the gradient and information of the likelihood of these forecasts."""
+        revealed = self.outcome.any(axis=1)
+        chances = self.chances(mean[revealed], variance[revealed], given["tie_parameter"])
+        chances = chances.reshape(-1, given.variants)
         slopes = derivatives(chances)
-        relative = slopes / np.maximum(chances[0].ravel(), 1e-9)
-        gradient = relative @ self.outcome[:, revealed].ravel()
-        information = relative @ slopes.T
+        relative = slopes / np.maximum(chances[:, :1], 1e-9)
+        gradient = self.outcome[revealed].T.ravel() @ relative
+        information = relative.T @ slopes
 
         scored = ~np.isnan(self.margin)
-        if scored.any():
-            unit = rates["margin_unit"]
-            sd = (unit * np.sqrt(variance + rates["margin_noise"] ** 2))[:, scored]
-            miss = (unit * self._margin_miss(mean, variance, rates))[0, scored] / sd[0]
-            by_mean = derivatives((unit * self._margin_mean(mean, rates))[:, scored]) / sd[0]
-            by_sd = derivatives(np.log(sd))
-            gradient += MARGIN_WEIGHT * (by_mean @ miss + by_sd @ (miss**2 - 1))
-            information += MARGIN_WEIGHT * (by_mean @ by_mean.T + 2 * by_sd @ by_sd.T)
-        return gradient, information
+        if not scored.any():
+            return gradient, information
+        games, mean, variance = self[scored], mean[scored], variance[scored]
+        unit = given["margin_unit"]
+        forecast = unit * (mean + given["margin_home"] * games.at_home[:, None])
+        sd = unit * np.sqrt(variance + given["margin_noise"] ** 2)
+        miss = np.clip((games.damped - forecast[:, 0]) / sd[:, 0], -WILDEST_MISS, WILDEST_MISS)
+        slopes = np.r_[derivatives(forecast) / sd[:, :1], np.sqrt(2) * derivatives(np.log(sd))]
+        residuals = np.r_[miss, (miss**2 - 1) / np.sqrt(2)]
 
-    def _margin_mean(self, mean: Floats, rates: Rates) -> Floats:
+        # A blend's noise is set to match its misses. Forecasting the blend itself is not rewarded,
+        # since a team's style makes its signals easy to forecast whether or not it wins.
+        if (blended := games._blended).any():
+            measure, noise = games[blended]._measurement(given)
+            sd = np.sqrt(variance[blended] + noise**2)
+            miss = np.clip((measure - mean[blended]) / sd, -WILDEST_MISS, WILDEST_MISS)
+            by_spread = -derivatives(miss**2).mean(axis=0) / np.sqrt(2)
+            slopes = np.r_[slopes, np.tile(by_spread, (len(miss), 1))]
+            residuals = np.r_[residuals, (miss[:, 0] ** 2 - 1) / np.sqrt(2)]
+        return (
+            gradient + MARGIN_WEIGHT * residuals @ slopes,
+            information + MARGIN_WEIGHT * slopes.T @ slopes,
+        )
+
+    @property
+    def _blended(self) -> Flags:
+        blended: Flags = ~np.isnan(self.signals).any(axis=1) & bool(self.signals.shape[1])
+        return blended
+
+    def _measurement(self, given: Hyperparameters) -> tuple[Floats, Floats]:
+        """Give each scored game's reading of its log-odds, and the sd of that reading's noise."""
         # Playing at home may show more in results than in scores: a winning host stops batting.
-        return mean + rates["margin_home"] * self.at_home
+        at_home = self.at_home[:, None]
+        measure = self.damped[:, None] / given["margin_unit"] - given["margin_home"] * at_home
+        noise = np.broadcast_to(given["margin_noise"], measure.shape)
+        if not self.signals.shape[1]:
+            return measure, noise
+        weights = np.array([given[f"signal_{n}"] for n in range(self.signals.shape[1])])
+        blend = given["blend_margin"] * measure + self.signals @ weights
+        blended = self._blended[:, None]
+        return (
+            np.where(blended, blend - given["blend_home"] * at_home, measure),
+            np.where(blended, noise * given["blend_noise"], noise),
+        )
 
-    def _margin_miss(self, mean: Floats, variance: Floats, rates: Rates) -> Floats:
-        limit = WILDEST_MARGIN * np.sqrt(variance + rates["margin_noise"] ** 2)
-        miss = self.margin / rates["margin_unit"] - self._margin_mean(mean, rates)
-        return np.clip(miss, -limit, limit)
-
-    def _chances_at_nodes(self, mean: Floats, variance: Floats, rates: Rates) -> Floats:
+    def _at_nodes(
+        self, mean: Floats, variance: Floats, tie_parameter: Floats
+    ) -> tuple[Floats, ...]:
         log_odds = mean[..., None] + np.sqrt(variance)[..., None] * _NODES
-        log_tie = np.log(np.maximum(rates["tie_parameter"], 1e-300))[..., None]
-        return np.array(LIKELIHOODS[self.ties].chances(log_odds, log_tie))
+        return self.likelihood.chances(log_odds, np.log(np.maximum(tie_parameter, 1e-300))[:, None])
+
+
+def typical_size(values: Floats) -> Floats:
+    """Give the median size of the first values that are not zero, using none after each place."""
+    counted = np.abs(values) > 0
+    early = np.abs(values[counted][:SAMPLE_FOR_UNITS])
+    medians = np.array([1.0, *(np.median(early[: n + 1]) for n in range(len(early)))])
+    return medians[np.minimum(np.cumsum(counted), len(early))]
+
+
+def _difference(games: Comparisons, signal: str) -> Floats:
+    try:
+        first, second = (side.astype(float) for side in by_side(games, signal, "signals"))
+    except ValueError as error:
+        raise ModelError(f'The signal "{signal}" must be a number: {error}.') from None
+    if np.isinf([first, second]).any():
+        raise ModelError(f'The signal "{signal}" has an infinite value.')
+    difference: Floats = first - second
+    return difference

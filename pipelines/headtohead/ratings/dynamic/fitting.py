@@ -1,90 +1,95 @@
 """Fit a model of form to a history, or replay its forecasts."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
-from scipy.special import ndtri
+from numpy.typing import NDArray
+from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from headtohead.ratings.data.comparisons import Comparisons, Floats, Table
-from headtohead.ratings.data.subsets import select
-from headtohead.ratings.dynamic.problem import Problem
-from headtohead.ratings.dynamic.timeline import game_days, seasons_of
-from headtohead.ratings.dynamic.trajectories import SeasonEnd, Standings
-from headtohead.ratings.dynamic.walk import Walk
-from headtohead.ratings.fit import Fit
+from headtohead.ratings.data.comparisons import Comparisons, Ints, Table
+from headtohead.ratings.dynamic.checkpoints import Checkpoint
+from headtohead.ratings.dynamic.forecast import Forecast, JointNormal
+from headtohead.ratings.dynamic.problem import FormProblem
+from headtohead.ratings.dynamic.walk import RecordedWalk, Walk
+from headtohead.ratings.inference.draws import Draws
 from headtohead.settings.model import ModelOptions
 
 
-@dataclass(frozen=True)
 class Form:
-    fits: dict[int, Fit]  # as of each season's latest game
-    history: Table  # season, date, team, ability, se, ability_low, ability_high
-    rates: dict[str, float]  # as last learnt
-    chances: Floats  # (win, tie, loss) x games; those still to come use every result
+    """A fitted history. It leaves out the seasons before that of the checkpoint it went on from."""
+
+    def __init__(self, walk: RecordedWalk) -> None:
+        self._walk, self._timeline = walk, walk.problem.timeline
+        self.seasons = walk.ends
+        self.checkpoints, self.margins = walk.checkpoints, walk.margins
+        self.fits = {season: end.fit for season, end in walk.ends.items()}
+        given = walk.beliefs.given
+        self.hyperparameters = {name: float(given[name][0]) for name in given.priors}
+
+        last = self._timeline.of_season(walk.beliefs.season)
+        events = np.arange(max(last.start, self._timeline.past), last.stop)
+        self._to_come = events[np.argsort(self._timeline.game[events])]
+
+    @property
+    def history(self) -> Table:
+        tables = [
+            {"season": np.full(len(end.history["team"]), season), **end.history}
+            for season, end in self.seasons.items()
+        ]
+        return {name: np.concatenate([each[name] for each in tables]) for name in tables[0]}
+
+    @property
+    def fixtures(self) -> Ints:
+        """The rows of the last season's unplayed games, to which the forecasts belong."""
+        return self._timeline.game[self._to_come]
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        walk, games = self._walk, len(self._to_come)
+        mean, variance = self._ahead.mean[:games], self._ahead.variances[:games]
+        evidence = walk.problem.evidence[self._to_come]
+        return Forecast.of(mean, variance, evidence, walk.beliefs.given, self.margins)
+
+    def draw(self, count: int, generator: np.random.Generator) -> tuple[NDArray[np.float32], Draws]:
+        """Draw the fixtures' log-odds together with the parameters on the last fixture's day."""
+        log_odds, parameters = np.hsplit(self._ahead.draw(count, generator), [len(self._to_come)])
+        fit = self.fits[self._walk.beliefs.season]
+        later = np.tile(fit.estimate.mean, (count, 1))  # a tie parameter stays at its estimate
+        later[:, : parameters.shape[1]] = parameters
+        abilities = later[:, : len(fit.teams)]
+        abilities -= abilities.mean(axis=1, keepdims=True)
+        return log_odds, Draws(later, fit.model.terms, fit.model.scale(one_scale=True))
+
+    @cached_property
+    def _ahead(self) -> JointNormal:
+        walk, clock = self._walk, self._timeline.clock
+        parameters = walk.season.parameters(len(clock))
+        fixtures = walk.problem.effects.log_odds[self._to_come]
+        # A season that has not begun starts on the day of its first fixture.
+        today = max(walk.beliefs.clock, clock[self._timeline.of_season(walk.beliefs.season).start])
+        days = np.r_[clock[self._to_come], np.full(parameters.shape[0], clock[-1])] - today
+        design = sparse.vstack([fixtures, parameters], format="csr")
+        return JointNormal.ahead(walk.beliefs, design, days)
 
 
-def fit_form(comparisons: Comparisons, options: ModelOptions) -> Form:
-    """A row with no result is a game to come: it is forecast, and its teams are rated."""
-    games = _postponed(comparisons) if options.dynamic else comparisons
-    problem = Problem.of(games, options)
+def fit_form(
+    games: Comparisons, options: ModelOptions, checkpoints: Sequence[Checkpoint] = ()
+) -> Form:
+    """Fit a history, in which a row with no result is a game to come.
+
+    An earlier fit's checkpoints save work where they still apply, and never change the answer.
+    """
     with threadpool_limits(1):  # the matrices are small, and threads only wait on each other
-        rates = Walk(problem).rates_in_hindsight()
-        seasons = list(Standings(games, problem).by_season(rates))
-    histories = [_history(games, end, options.dynamic) for end in seasons]
-    return Form(
-        fits={end.season: _fit(games, options, problem, end) for end in seasons},
-        history={name: np.concatenate([each[name] for each in histories]) for name in histories[0]},
-        rates={name: rates[-1][name].item() for name in rates[-1].names},
-        chances=problem.by_game(np.hstack([end.chances for end in seasons])),
-    )
+        return Form(RecordedWalk(FormProblem.of(games, options), checkpoints))
 
 
-def walk_forward(games: Comparisons, options: ModelOptions) -> Floats:
-    """Give (win, tie, loss) x games, each from the results of earlier days, rates included."""
-    problem = Problem.of(games, options)
+def walk_forward(games: Comparisons, options: ModelOptions) -> Forecast:
+    """Forecast every game from the results of earlier days, hyperparameters included."""
+    problem = FormProblem.of(games, options, postpone=False)
+    timeline = problem.timeline
     with threadpool_limits(1):
-        return problem.by_game(Walk(problem).chances)
-
-
-def _postponed(games: Comparisons) -> Comparisons:
-    """Move each unplayed game past its season's results: it is to come, whatever its date."""
-    (day, known), season, played = game_days(games), seasons_of(games), games.played > 0
-    for unfinished in np.unique(season[~played]):
-        to_come = ~played & (season == unfinished)
-        today = known[~to_come & (season <= unfinished)].max(initial=day.min())
-        day[to_come] = known[to_come] = np.maximum(day[to_come], today + 1)
-    return replace(games, date=day.astype("datetime64[D]"), known_on=known.astype("datetime64[D]"))
-
-
-def _fit(games: Comparisons, options: ModelOptions, problem: Problem, end: SeasonEnd) -> Fit:
-    timeline, terms = problem.timeline, problem.terms
-    rows = np.sort(timeline.game[timeline.reveals & (timeline.season == end.season)])
-    wanted = np.ones(len(end.mean), dtype=bool)
-    wanted[len(end.teams)] = bool(terms.home)
-    mean, covariance = end.mean[wanted], end.covariance[np.ix_(wanted, wanted)]
-    spread = np.sqrt(np.mean((mean**2 + covariance.diagonal())[: len(end.teams)]))
-    if terms.models_ties:
-        mean = np.r_[mean, np.log(end.rates["tie_parameter"].item())]
-        covariance = np.pad(covariance, (0, 1))
-    method = "dynamic" if options.dynamic else "margins"
-    season = select(games, rows, end.teams)
-    return Fit.from_gaussian(season, options, mean, covariance, method, spread, terms=terms)
-
-
-def _history(games: Comparisons, end: SeasonEnd, dynamic: bool) -> Table:
-    """Keep one row for each team and day: the last, after a doubleheader."""
-    day, team = end.history["day"], end.history["team"]
-    from_the_end = np.unique((day * len(games.teams) + team)[::-1], return_index=True)[1]
-    rows = len(day) - 1 - from_the_end if dynamic else from_the_end[:0]
-    ability = end.history["ability"][rows]
-    se = np.sqrt(np.maximum(end.history["variance"][rows], 0))
-    return {
-        "season": np.full(len(rows), end.season),
-        "date": day[rows].astype("datetime64[D]"),
-        "team": games.teams[team[rows]],
-        "ability": ability,
-        "se": se,
-        "ability_low": ability + ndtri(0.025) * se,
-        "ability_high": ability + ndtri(0.975) * se,
-    }
+        by_event = Forecast.joined(list(Walk(problem, len(timeline.game)).forecasts()))
+    events = np.flatnonzero(timeline.forecasts)
+    return by_event[events[np.argsort(timeline.game[events])]]

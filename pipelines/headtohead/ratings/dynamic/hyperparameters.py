@@ -1,8 +1,19 @@
-"""How fast abilities change and how much a score says, and how those rates are learnt."""
+"""How fast abilities change and how much a score says, and how those hyperparameters are learnt.
+
+The filter runs once for the estimate and once more for each hyperparameter, nudged. That gives
+the derivatives of its forecasts, and so the gradient g and information I of their likelihood.
+Each batch of results then makes one step of Fisher scoring, under a normal prior:
+
+    estimate += (I + prior information)^-1 (g + prior gradient)
+
+This is the recursive prediction-error method (Ljung and Söderström, 1983).
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from math import log
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit, logit
@@ -11,83 +22,99 @@ from headtohead.ratings.data.comparisons import Floats
 
 NUDGE = 1e-4  # for finite differences
 LONGEST_STEP = 1.0
-MEMORY = 20_000  # games: a rate may differ between the eras of a long history
+MEMORY = 20_000  # games: a hyperparameter may differ between the eras of a long history
 
-# The mean and sd of each rate's normal prior, on the scale on which it is unbounded.
-Priors = Mapping[str, tuple[float, float]]
-SPREAD_PRIOR = (log(0.6), 1.0)
+
+class Prior(NamedTuple):
+    """A normal prior, on the scale on which the hyperparameter is unbounded."""
+
+    mean: float
+    sd: float
+    bound: np.ufunc = np.exp  # from that scale to its own
+
+
+Priors = Mapping[str, Prior]
+SPREAD_PRIOR = Prior(log(0.8), 0.75)
 DYNAMIC_PRIORS: Priors = {
-    "drift": (log(0.015), 1.0),
-    "carry": (logit(0.8), 1.5),
-    "shock": (log(0.25), 1.0),
+    "drift": Prior(log(0.03), 1.0),
+    "carry": Prior(logit(0.8), 1.5, expit),
+    "shock": Prior(log(0.25), 1.0),
+    "experience": Prior(0.0, 0.15, np.positive),
 }
-PLAYER_PRIORS: Priors = {"player_spread": (log(0.25), 1.0), "player_carry": (logit(0.9), 1.0)}
+PLAYER_PRIORS: Priors = {
+    "player_spread": Prior(log(0.25), 1.0),
+    "player_carry": Prior(logit(0.9), 1.0, expit),
+}
 MARGIN_PRIORS: Priors = {
-    "margin_unit": (log(0.5), 3.0),
-    "margin_noise": (log(1.7), 0.3),
-    "margin_home": (0.0, 0.1),
+    "margin_unit": Prior(log(0.55), 0.5),
+    "margin_noise": Prior(log(1.7), 0.3),
+    "margin_home": Prior(0.0, 0.1, np.positive),
 }
-TIE_PRIORS: Priors = {"tie_parameter": (log(0.3), 2.0)}
+BLEND_PRIORS: Priors = {
+    "blend_margin": Prior(1.0, 0.4, np.positive),
+    "blend_noise": Prior(0.0, 0.4),
+    "blend_home": Prior(0.0, 0.2, np.positive),
+}
+SIGNAL_PRIOR = Prior(0.0, 0.3, np.positive)
+TIE_PRIORS: Priors = {"tie_parameter": Prior(log(0.3), 2.0)}
 
 
 @dataclass(frozen=True)
-class Rates:
-    """Several sets of rates, filtered side by side."""
+class Hyperparameters:
+    """An estimate, and the evidence for it. Its variants are the estimate and each nudge of it."""
 
-    names: tuple[str, ...]
-    unbounded: Floats  # sets x names
+    priors: Priors
+    estimate: Floats
+    information: Floats
+    pull: Floats  # the information times the estimate that the evidence alone would give
 
-    def __len__(self) -> int:
-        return len(self.unbounded)
+    @classmethod
+    def initial(cls, priors: Priors) -> Self:
+        means = np.array([prior.mean for prior in priors.values()])
+        return cls(priors, means, np.zeros((len(means), len(means))), np.zeros(len(means)))
+
+    @property
+    def variants(self) -> int:
+        return len(self.priors) + 1
 
     def __getitem__(self, name: str) -> Floats:
-        """Give one rate as a column, with a row for each set. A rate not in use is zero."""
-        if name not in self.names:
-            return np.zeros((len(self), 1))
-        values = self.unbounded[:, [self.names.index(name)]]
-        if name == "margin_home":
-            return values
-        bounded: Floats = expit(values) if name.endswith("carry") else np.exp(values)
-        return bounded
+        """Give a hyperparameter in each variant. One that the model lacks is zero."""
+        return self._values.get(name, np.zeros(self.variants))
 
-
-class Learner:
-    """Fisher scoring on the likelihood of past forecasts, a batch of games at a time."""
-
-    def __init__(self, priors: Priors) -> None:
-        self._names = tuple(priors)
-        self._prior_mean, sd = np.array(list(priors.values())).T
-        self._prior_information = np.diag(sd**-2)
-        self._estimate = self._prior_mean
-        self.forget()
-
-    @property
-    def rates(self) -> Rates:
-        return Rates(self._names, self._estimate[None])
-
-    @property
-    def nudged_rates(self) -> Rates:
-        """The estimate, then a copy for each rate in which that rate is a little larger."""
-        size = len(self._names)
-        return Rates(self._names, self._estimate + NUDGE * np.eye(size + 1, size, k=-1))
-
-    def forget(self) -> None:
-        self._information = np.zeros_like(self._prior_information)
-        self._pull = np.zeros_like(self._prior_mean)
-
-    def learn(self, gradient: Floats, information: Floats, games: int) -> float:
-        """Add a batch's evidence, move the estimate, and say by how many sds it moved."""
+    def learn(self, gradient: Floats, information: Floats, games: float) -> Self:
+        """Take a step on new evidence from so many games. With infinitely many, forget the old."""
         kept = np.exp(-games / MEMORY)
-        self._information = kept * self._information + information
-        self._pull = kept * self._pull + information @ self._estimate + gradient
-        total = self._information + self._prior_information
-        best = np.linalg.solve(total, self._pull + self._prior_information @ self._prior_mean)
-        step = best - self._estimate
-        self._estimate = self._estimate + step / max(1.0, np.abs(step).max() / LONGEST_STEP)
-        return float(np.sqrt(step @ total @ step))
+        pull = kept * self.pull + information @ self.estimate + gradient
+        information = kept * self.information + information
+        prior_pull = self._prior_information @ self.initial(self.priors).estimate
+        best = np.linalg.solve(information + self._prior_information, pull + prior_pull)
+        step = best - self.estimate
+        step /= max(1.0, np.abs(step).max() / LONGEST_STEP)
+        return type(self)(self.priors, self.estimate + step, information, pull)
+
+    def errors(self, values: Floats) -> Floats:
+        """From a quantity in each variant, give its independent errors due to the estimate's own.
+
+        Their squares add to its variance (Kass and Steffey, 1989).
+        """
+        return derivatives(values) @ self._error_root
+
+    @cached_property
+    def _values(self) -> dict[str, Floats]:
+        nudged = self.estimate[:, None] + NUDGE * np.eye(len(self.priors), self.variants, k=1)
+        named = zip(self.priors.items(), nudged, strict=True)
+        return {name: prior.bound(values) for (name, prior), values in named}
+
+    @cached_property
+    def _prior_information(self) -> Floats:
+        return np.diag([prior.sd**-2 for prior in self.priors.values()])
+
+    @cached_property
+    def _error_root(self) -> Floats:
+        return np.linalg.inv(np.linalg.cholesky(self.information + self._prior_information)).T
 
 
 def derivatives(values: Floats) -> Floats:
-    """Turn a quantity computed under `nudged_rates` into its derivative by each rate."""
-    slopes: Floats = (values[1:] - values[0]).reshape(len(values) - 1, -1) / NUDGE
+    """Turn a last axis of variants into one of derivatives by each hyperparameter."""
+    slopes: Floats = (values[..., 1:] - values[..., :1]) / NUDGE
     return slopes

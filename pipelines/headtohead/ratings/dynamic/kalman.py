@@ -1,169 +1,230 @@
-"""A Kalman filter over all effects, which takes a block of games in one Cholesky factorisation."""
+"""A Kalman filter over all effects, which takes a block of games at a time.
+
+    within a season:  effect += normal(0, drift² a day)
+    between seasons:  effect = carry * effect + normal(0, shock²)
+    a result:         surprise = slope * (log-odds - its mean) + normal(0, 1)
+
+Joint effects share a covariance matrix, and a block updates them exactly, in one Cholesky
+factorisation. Each other effect keeps only its own variance, as in Glicko (Glickman, 1999): it is
+noise to the rest of its game, and adds up the precision that its own games bring.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg.blas import dgemm, dtrmm, dtrmv
+from scipy import sparse
+from scipy.linalg.blas import dgemm, dtrmm
 from scipy.linalg.lapack import dpotrf, dtrtri
 
-from headtohead.errors import ModelError
-from headtohead.ratings.data.comparisons import Flags, Floats, Ints
-from headtohead.ratings.dynamic.effects import NEW_PLAYER, NEW_TEAM, Effects, Kind
-from headtohead.ratings.dynamic.evidence import Evidence
-from headtohead.ratings.dynamic.hyperparameters import Rates
-from headtohead.ratings.dynamic.timeline import Timeline
+from headtohead.ratings.data.comparisons import Floats, Ints
+from headtohead.ratings.dynamic.effects import EXPERIENCE, Kind
+from headtohead.ratings.dynamic.hyperparameters import Hyperparameters, derivatives
+from headtohead.ratings.dynamic.problem import IDLE_SEASONS, FormProblem
 
-IDLE_SEASONS = 2  # after more than this, only an effect's own mean and variance are kept
-MOST_EFFECTS = 2_000
 HOME_SHOCK = 0.02  # the sd of the home effect's change from one season to the next
 HOME_DRIFT = 0.001  # and in a day, for a file that is one season of many years
-CONSTANT_SD = 1.0
+UNSEEN = -1
 
 
 @dataclass(frozen=True)
 class Update:
-    """What one block did, with a leading axis for the sets of rates."""
+    """What one block did."""
 
-    mean: Floats  # of each event's log-odds, from earlier days alone
+    mean: Floats  # events x variants: of each event's log-odds, from earlier days alone
     variance: Floats
-    surprises: Floats  # independent and standard normal, one an event
-    gains: Floats  # events x active effects: how far each surprise moved each effect
-    days_left: Ints  # from each event to the beliefs' new day
+    day: Ints  # each event's, counted from 0 among the block's days
+    moves: Floats  # effects x days: how far each day's results moved each mean
+    gains: Floats  # events x joint effects: each event took the square of these off the covariance
 
 
-class Beliefs:
-    """A joint normal distribution of the active effects, for each set of rates."""
+class KalmanFilter:
+    """A normal distribution of the effects, in each variant of the hyperparameters."""
 
-    def __init__(
-        self, timeline: Timeline, effects: Effects, evidence: Evidence, rates: Rates
-    ) -> None:
-        self._timeline, self._effects, self._evidence = timeline, effects, evidence
-        self.rates = rates
-        self._seasons_begun = 0
-        self._season: int | None = None
-        self._day = 0
-        self._last_seen = np.full(len(effects.kind), -1)
-        self._idle_mean = np.zeros((len(rates), len(effects.kind)))
-        self._idle_variance = np.zeros_like(self._idle_mean)
-        self.active: Ints = np.zeros(0, dtype=int)
-        self.position = np.zeros(len(effects.kind), dtype=int)  # in `active`; NOBODY's if idle
-        self.mean: Floats = np.zeros((len(rates), 0))
-        self.covariance: Floats = np.zeros((len(rates), 0, 0))
+    BY_EFFECT = ("mean", "variance", "updated", "last_season")
+    STATE = (*BY_EFFECT, "joint", "covariance", "clock", "season", "seasons_begun")
 
-    @property
-    def daily_variance(self) -> Floats:
-        kind = self._effects.kind[self.active]
-        teams = self.rates["drift"] ** 2 * (kind == Kind.TEAM)
-        variance: Floats = teams + HOME_DRIFT**2 * (kind == Kind.HOME) * (
-            "drift" in self.rates.names
+    def __init__(self, problem: FormProblem, given: Hyperparameters) -> None:
+        self._problem, self._kind, self.given = problem, problem.effects.kind, given
+        self.mean: Floats = np.zeros((len(self._kind), given.variants))
+        self.mean[EXPERIENCE] = given["experience"]
+        self.variance = np.zeros_like(self.mean)  # of those that are not joint
+        self.updated = np.full(len(self._kind), UNSEEN)  # the clock when that variance held
+        self.last_season = np.zeros(len(self._kind), dtype=int)
+        self.joint: Ints = np.zeros(0, dtype=int)
+        self.covariance: Floats = np.zeros((given.variants, 0, 0))
+        self.clock, self.season, self.seasons_begun = 0, int(problem.timeline.season[0]), 0
+
+    def adopt(self, given: Hyperparameters) -> None:
+        """Go on with new hyperparameters, from about the means that they would have given."""
+        self.mean += (derivatives(self.mean) @ (given.estimate - self.given.estimate))[:, None]
+        self.given = given
+
+    def begin_season(self, season: int) -> None:
+        given, seen = self.given, np.flatnonzero(self.updated != UNSEEN)
+        self.variance[seen], self.updated[seen] = self.own_variance(seen), self.clock
+        self.variance[self.joint] = _diagonal(self.covariance).T
+        player_shock = given["player_spread"] * np.sqrt(1 - given["player_carry"] ** 2)
+        carry = self._by_kind(1.0, 1.0, 1.0, given["carry"], given["player_carry"])[self._kind]
+        shock = self._by_kind(0.0, HOME_SHOCK, 0.0, given["shock"], player_shock)[self._kind]
+        self.mean *= carry
+        self.variance = carry**2 * self.variance + shock**2
+
+        self.season, self.seasons_begun = season, self.seasons_begun + 1
+        idle = self.seasons_begun - self.last_season[self.joint] > IDLE_SEASONS
+        kept = np.flatnonzero(~idle | (self._kind[self.joint] < Kind.TEAM))
+        self.joint = self.joint[kept]
+        scale = carry[self.joint].T
+        covariance = self.covariance[:, kept[:, None], kept] * scale[:, None] * scale[:, :, None]
+        self.covariance = np.ascontiguousarray(covariance)
+        _diagonal(self.covariance)[:] = self.variance[self.joint].T
+
+    def daily_variance(self, effects: Ints) -> Floats:
+        home = HOME_DRIFT * self._problem.options.dynamic
+        return self._by_kind(0.0, home, 0.0, self.given["drift"], 0.0)[self._kind[effects]] ** 2
+
+    def own_variance(self, effects: Ints) -> Floats:
+        """Give the present variances of effects that are not joint."""
+        spreads = self._by_kind(0.0, 1.0, 1.0, self.given["spread"], self.given["player_spread"])
+        updated = self.updated[effects, None]
+        drifted = self.variance[effects] + (self.clock - updated) * self.daily_variance(effects)
+        return np.where(updated == UNSEEN, spreads[self._kind[effects]] ** 2, drifted)
+
+    def split(self, design: sparse.csr_array) -> tuple[Floats, Ints, Ints, Floats]:
+        """Give a design's joint columns, dense, and the row, effect and weight of other entries."""
+        place = np.full(len(self._kind), -1, dtype=np.int16)
+        place[self.joint] = np.arange(len(self.joint))
+        rows = np.repeat(np.arange(design.shape[0]), np.diff(design.indptr))
+        places = place[design.indices]
+        joint = places >= 0
+        dense = np.zeros((design.shape[0], len(self.joint)))
+        dense[rows[joint], places[joint]] = design.data[joint]
+        own = ~joint & (self._kind[design.indices] != Kind.FIXED)
+        return dense, rows[own], design.indices[own], design.data[own]
+
+    def error_root(self, design: sparse.csr_array) -> sparse.csr_array:
+        """Give R, such that R R' is the covariance of the design's rows."""
+        dense, rows, effects, weights = self.split(design)
+        used = np.flatnonzero(dense.any(axis=0))
+        covariance = self.covariance[0][used[:, None], used] + 1e-12 * np.eye(len(used))
+        alone, column = np.unique_inverse(effects)
+        errors = weights * np.sqrt(self.own_variance(alone)[column, 0])
+        parts = (
+            dense[:, used] @ np.linalg.cholesky(covariance),
+            sparse.coo_array((errors, (rows, column)), (len(dense), len(alone))),
+            self.given.errors(design @ self.mean),
         )
-        return variance
-
-    def sums(self, terms: Ints, weights: Floats) -> Floats:
-        """Make the matrix whose rows add up the given effects."""
-        matrix = np.zeros((len(terms), len(self.active)))
-        np.add.at(matrix, (np.arange(len(terms))[:, None], self.position[terms]), weights)
-        return matrix
+        return sparse.hstack([sparse.csr_array(part) for part in parts], format="csr")
 
     def take(self, block: slice) -> Update:
         """Forecast a block's games, each from the days before it, and learn their results."""
-        if self._timeline.season[block.start] != self._season:
-            self._begin_season(block.start)
-        design = self.sums(self._effects.terms[block], self._effects.weights[block])
-        days = self._timeline.day[block] - self._day
-        drift = self.daily_variance
+        timeline, design = self._problem.timeline, self._problem.effects.log_odds[block]
+        self._advance(timeline.clock[block.start])
+        self._meet(np.unique(design.indices))
+        dense, rows, effects, weights = self.split(design)
+        waited = timeline.clock[block] - self.clock
+        day = np.unique_inverse(waited)[1] if len(self.joint) else np.zeros_like(waited)
 
-        used = np.flatnonzero(design.any(axis=0))
-        rows, terms = np.nonzero(design)
-        with_effects = design[:, used] @ self.covariance[:, used]
-        with_effects[:, rows, terms] += days[rows] * design[rows, terms] * drift[:, terms]
-        # Right on and below the diagonal, which is all that Cholesky reads.
-        among_games = design[:, used] @ with_effects[:, :, used].mT
-        mean = self.mean @ design.T
-        variance = np.maximum(_diagonal(among_games), 1e-12)
-        surprises, slope = self._evidence[block].linearised(mean, variance, self.rates)
+        used = np.flatnonzero(dense.any(axis=0))
+        with_effects = dense[:, used] @ self.covariance[:, used]
+        if waited[-1]:
+            at, term = np.nonzero(dense)
+            drift = self.daily_variance(self.joint).T
+            with_effects[:, at, term] += waited[at] * dense[at, term] * drift[:, term]
+        own = weights[:, None] ** 2 * self.variance[effects]
+        own_total = _add_up(rows, own, len(dense))
+        mean = design @ self.mean
+        variance = np.einsum("vgj,gj->gv", with_effects, dense) + own_total + 1e-12
+        surprise, slope = self._problem.evidence[block].linearised(mean, variance, self.given)
 
-        among_games *= slope[:, :, None] * slope[:, None, :]
-        _diagonal(among_games)[:] += 1.0
-        gains = np.multiply(with_effects, slope[:, :, None], out=with_effects)
-        for each, matrix in enumerate(among_games):
-            # LAPACK reads by columns, so transposed views let it work in place.
-            factor, _ = dpotrf(matrix.T, clean=False, overwrite_a=True)
-            whitening, _ = dtrtri(factor, overwrite_c=True)
-            surprises[each] = dtrmv(whitening, surprises[each], trans=True)
-            gain = dtrmm(1.0, whitening, gains[each].T, side=True, overwrite_b=True)
-            gains[each] = gain.T
-            dgemm(-1.0, gain, gain, 1.0, self.covariance[each].T, trans_b=True, overwrite_c=True)
-        surprises = surprises[:, None]
-
-        passed = days[self._timeline.reveals[block]].max(initial=0)
-        self._day += passed
-        self.mean += (surprises @ gains)[:, 0]
-        _diagonal(self.covariance)[:] += passed * drift
-
-        on_later_games = (gains[:, :, used] @ design[:, used].T) * (days[:, None] < days)
-        return Update(
-            mean=mean + (surprises @ on_later_games)[:, 0],
-            variance=np.maximum(variance - np.einsum("kji,kji->ki", *[on_later_games] * 2), 1e-12),
-            surprises=surprises[:, 0],
-            gains=gains,
-            days_left=passed - days,
-        )
-
-    def _begin_season(self, event: int) -> None:
-        seasons = self._timeline.season
-        self._season, self._day = seasons[event], self._timeline.day[event]
-        seen_before = self._last_seen >= 0
-        events = slice(event, np.searchsorted(seasons, self._season, side="right"))
-        self._last_seen[self._effects.terms[events]] = self._seasons_begun
-        self._last_seen[self._effects.permanent] = self._seasons_begun
-        self._regress()
-        self._activate(self._last_seen >= max(0, self._seasons_begun - IDLE_SEASONS))
-        self._welcome(np.flatnonzero(~seen_before[self.active]))
-        self._seasons_begun += 1
-
-    def _regress(self) -> None:
-        rates = self.rates
-        carry = self._by_kind(1.0, 1.0, 1.0, rates["carry"], rates["player_carry"])
-        player_shock = rates["player_spread"] * np.sqrt(1 - rates["player_carry"] ** 2)
-        shock = self._by_kind(0.0, HOME_SHOCK, 0.0, rates["shock"], player_shock)
-        self._idle_mean[:, self.active] = self.mean
-        self._idle_variance[:, self.active] = _diagonal(self.covariance)
-        self._idle_mean *= carry
-        self._idle_variance = carry**2 * self._idle_variance + shock**2
-        self.covariance *= carry[:, self.active, None] * carry[:, None, self.active]
-
-    def _activate(self, wanted: Flags) -> None:
-        active = np.flatnonzero(wanted)
-        if len(active) > MOST_EFFECTS:
-            raise ModelError(
-                f"dynamic and margins follow at most {MOST_EFFECTS:,} teams and players at a "
-                f"time, and these games have {np.sum(self._effects.kind[active] >= Kind.TEAM):,}."
+        # Two sides that meet again and again in a block bring the same errors to each game.
+        repeats = self._repeats(block)[:, None] if len(rows) else 1
+        noise = 1 + slope**2 * own_total * repeats
+        moves = np.zeros((len(self._kind), day[-1] + 1))
+        if len(self.joint):
+            # Right on and below the diagonal, which is all that Cholesky reads.
+            among_games = dense[:, used] @ with_effects[:, :, used].mT
+            whitening, gains = self._condition(among_games, with_effects, slope.T, noise.T)
+            whitened = whitening @ surprise.T[:, :, None]
+            self.mean[self.joint] += (gains.mT @ whitened)[:, :, 0].T
+            moves[self.joint] = gains[0].T @ (
+                whitened[0] * (day[:, None] == np.arange(day[-1] + 1))
             )
-        _, old, new = np.intersect1d(self.active, active, return_indices=True)
-        covariance = np.zeros((len(self.rates), len(active), len(active)))
-        covariance[:, new[:, None], new] = self.covariance[:, old[:, None], old]
-        _diagonal(covariance)[:] = self._idle_variance[:, active]
-        self.active, self.mean, self.covariance = active, self._idle_mean[:, active], covariance
-        self.position[:] = 0
-        self.position[active] = np.arange(len(active))
+            on_later_games = (gains[:, :, used] @ dense[:, used].T) * (day[:, None] < day)
+            mean += (whitened.mT @ on_later_games)[:, 0].T
+            variance -= np.einsum("vjg,vjg->gv", on_later_games, on_later_games)
+            residual = (whitened.mT @ whitening)[:, 0].T
+            precision = np.einsum("vjg,vjg->gv", whitening, whitening)
+        else:
+            residual, precision, gains = surprise / noise, 1 / noise, with_effects
+        if len(rows):
+            pull, precision = slope * residual, slope**2 * precision
+            without_own = np.maximum(1 - (precision * repeats)[rows] * own, 1e-6)
+            alone, which = np.unique_inverse(effects)
+            gained = _add_up(
+                which, weights[:, None] ** 2 * precision[rows] / without_own, len(alone)
+            )
+            self.variance[alone] /= 1 + self.variance[alone] * gained
+            shifts = weights[:, None] * pull[rows] / without_own * self.variance[effects]
+            self.mean[alone] += _add_up(which, shifts, len(alone))
+            np.add.at(moves, (effects, day[rows]), shifts[:, 0])
+        self._advance(timeline.clock[block.stop - 1])
+        return Update(mean, np.maximum(variance, 1e-12), day, moves, gains[0])
 
-    def _welcome(self, new: Ints) -> None:
-        """Start each newcomer from what earlier newcomers of its kind turned out to be."""
-        rates, effects = self.rates, self.active[new]
-        sd = self._by_kind(0.0, 1.0, CONSTANT_SD, rates["spread"], rates["player_spread"])
-        _diagonal(self.covariance)[:, new] = 0.0
-        if self._seasons_begun:
-            is_team = self._effects.kind[effects] == Kind.TEAM
-            typical = self.position[np.where(is_team, NEW_TEAM, NEW_PLAYER)]
-            self.mean[:, new] = self.mean[:, typical]
-            self.covariance[:, new, :] = self.covariance[:, typical, :]
-            self.covariance[:, :, new] = self.covariance[:, :, typical]
-        _diagonal(self.covariance)[:, new] += sd[:, effects] ** 2
+    def _condition(
+        self, among_games: Floats, with_effects: Floats, slope: Floats, noise: Floats
+    ) -> tuple[Floats, Floats]:
+        """Shrink the covariance. Give the matrix that whitens the surprises, and their gains."""
+        among_games *= slope[:, :, None] * slope[:, None, :]
+        _diagonal(among_games)[:] += noise
+        gains = np.multiply(with_effects, slope[:, :, None], out=with_effects)
+        for variant, matrix in enumerate(among_games):
+            # LAPACK reads by columns, so transposed views let it work in place.
+            factor, _ = dpotrf(matrix.T, overwrite_a=True)
+            inverse, _ = dtrtri(factor, overwrite_c=True)
+            gain = dtrmm(1.0, inverse, gains[variant].T, side=True, overwrite_b=True)
+            among_games[variant], gains[variant] = inverse.T, gain.T
+            dgemm(-1.0, gain, gain, 1.0, self.covariance[variant].T, trans_b=True, overwrite_c=True)
+        return among_games, gains
+
+    def _advance(self, clock: int) -> None:
+        if len(self.joint):
+            _diagonal(self.covariance)[:] += (clock - self.clock) * self.daily_variance(
+                self.joint
+            ).T
+        self.clock = int(clock)
+
+    def _meet(self, effects: Ints) -> None:
+        """Bring these effects' variances up to date, and give any new joint ones their place."""
+        self.variance[effects], self.updated[effects] = self.own_variance(effects), self.clock
+        self.last_season[effects] = self.seasons_begun
+        wanted = np.zeros(len(Kind), dtype=bool)
+        wanted[list(self._problem.joint_kinds)] = True
+        new = effects[wanted[self._kind[effects]]]
+        new = new[~np.isin(new, self.joint)]
+        if len(new):
+            self.joint = np.r_[self.joint, new]
+            self.covariance = np.pad(self.covariance, [(0, 0), (0, len(new)), (0, len(new))])
+            _diagonal(self.covariance)[:, -len(new) :] = self.variance[new].T
+
+    def _repeats(self, block: slice) -> Ints:
+        leaders = self._problem.effects.members[block].max(axis=2).astype(np.int64)
+        pairing = leaders.min(axis=1) * len(self._problem.games.teams) + leaders.max(axis=1)
+        _, which, counts = np.unique(pairing, return_inverse=True, return_counts=True)
+        return counts[which]
 
     def _by_kind(self, *values: float | Floats) -> Floats:
-        """Spread one value for each Kind over the effects."""
-        return np.hstack(np.broadcast_arrays(*values))[:, self._effects.kind]
+        """Make a table of kinds x variants."""
+        table = np.empty((len(Kind), self.given.variants))
+        for kind, value in enumerate(values):
+            table[kind] = value
+        return table
+
+
+def _add_up(groups: Ints, values: Floats, count: int) -> Floats:
+    """Add up the rows of each group."""
+    width = values.shape[1]
+    cells = (groups[:, None] * width + np.arange(width)).ravel()
+    return np.bincount(cells, values.ravel(), count * width).reshape(count, width).astype(float)
 
 
 def _diagonal(matrices: Floats) -> Floats:

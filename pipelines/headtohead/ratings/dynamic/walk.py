@@ -1,86 +1,177 @@
-"""Walk through a history once, forecasting each game and learning the rates on the way."""
+"""Walk through a history once, filtering its results and learning hyperparameters on the way."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import inf
 
 import numpy as np
 
 from headtohead.ratings.data.comparisons import Floats
-from headtohead.ratings.dynamic.hyperparameters import Learner, Rates
-from headtohead.ratings.dynamic.problem import Problem
+from headtohead.ratings.dynamic.checkpoints import Checkpoint, digest
+from headtohead.ratings.dynamic.forecast import Forecast
+from headtohead.ratings.dynamic.hyperparameters import Hyperparameters
+from headtohead.ratings.dynamic.kalman import UNSEEN, KalmanFilter, Update
+from headtohead.ratings.dynamic.margins import MarginLine
+from headtohead.ratings.dynamic.problem import FormProblem
+from headtohead.ratings.dynamic.trajectories import SeasonEnd, Trajectories
 
-# The rates are learnt again whenever the results have grown by a share, or by a batch.
-GROWTH = 1.5
-BATCH = 1_000
+# The hyperparameters are learnt again whenever the results have grown by a share, or by a batch.
+GROWTH, BATCH = 1.4, 1_000
 # Up to here a new estimate is cheap to apply from the first game, and different enough to matter.
 REPLAYED_GAMES = 2_000
-MOST_FINAL_STEPS = 20
-SETTLED = 0.05  # sds
+_LEARNT = ("estimate", "information", "pull")
 
 
 class Walk:
-    def __init__(self, problem: Problem) -> None:
-        self._problem = problem
-        self._blocks = problem.timeline.blocks()
-        self._learner = Learner(problem.priors)
-        self._beliefs = problem.beliefs(self._learner.nudged_rates)
-        shape = (len(self._beliefs.rates), len(problem.timeline.game))
-        self._mean, self._variance = np.zeros(shape), np.zeros(shape)
-        self._results_before = np.r_[0, np.cumsum(problem.timeline.reveals)]
-        self._rates_used: list[Rates] = []
+    def __init__(self, problem: FormProblem, events: int) -> None:
+        self.problem, self.blocks = problem, problem.timeline.blocks(events)
+        self.results = problem.timeline.results_before[[block.stop for block in self.blocks]]
+        self.learns = np.zeros(len(self.blocks), dtype=bool)  # after which blocks
+        learnt = 0
+        for index, results in enumerate(self.results):
+            if results > learnt and results >= min(GROWTH * learnt, learnt + BATCH):
+                self.learns[index], learnt = True, results
+        Walk.restart(self, Hyperparameters.initial(problem.priors))
 
-        # (win, tie, loss) x events, each from earlier days alone.
-        self.chances: Floats = np.zeros((3, shape[1]))
-        self._run()
+    def restart(self, given: Hyperparameters) -> None:
+        self.beliefs, self.margins = KalmanFilter(self.problem, given), MarginLine()
+        self.taken = 0
+        self.unlearnt: list[Floats] = []  # (mean, variance) x events x variants
 
-    def rates_in_hindsight(self) -> list[Rates]:
-        """Give the rates for each block. A short history's are settled on all of its games."""
-        if self._results_before[-1] <= REPLAYED_GAMES:
-            for _ in range(MOST_FINAL_STEPS):
-                self._learner.forget()
-                moved = self._learn(slice(0, len(self._problem.timeline.game)))
-                self._replay(len(self._blocks))
-                if moved < SETTLED:
-                    break
-        return self._rates_used
+    def forecasts(self) -> Iterator[Forecast]:
+        """Forecast each block's events from the days before them."""
+        for index, block in enumerate(self.blocks):
+            margins, given = self.margins, self.beliefs.given
+            update = self.take()
+            variance = update.variance[:, 0] + np.sum(given.errors(update.mean) ** 2, axis=1)
+            yield Forecast.of(
+                update.mean[:, 0], variance, self.problem.evidence[block], given, margins
+            )
+            self.learn(index)
 
-    def _run(self) -> None:
-        forecast_to = learnt_to = 0
-        for done, block in enumerate(self._blocks, start=1):
-            self._take(block)
-            results, learnt = self._results_before[[block.stop, learnt_to]]
-            last = done == len(self._blocks)
-            if not last and (results == 0 or results < min(GROWTH * learnt, learnt + BATCH)):
-                continue
-            events = slice(forecast_to, block.stop)
-            self.chances[:, events] = self._problem.evidence.chances(
-                self._mean[:1, events], self._variance[:1, events], self._learner.rates
-            )[:, 0]
-            if last:
-                break
-            if results <= REPLAYED_GAMES:
-                self._learner.forget()
-                self._learn(slice(0, block.stop))
-                self._replay(done)
+    def take(self) -> Update:
+        block = self.blocks[self.taken]
+        if (season := int(self.problem.timeline.season[block.start])) != self.beliefs.season:
+            self.beliefs.begin_season(season)
+        update = self.beliefs.take(block)
+        if self.problem.options.margins:
+            evidence = self.problem.evidence[block]
+            self.margins = self.margins.learn(update.mean[:, 0], update.variance[:, 0], evidence)
+        self.unlearnt.append(np.array([update.mean, update.variance]))
+        self.taken += 1
+        return update
+
+    def learn(self, index: int) -> None:
+        """Learn after this block if that is due. Early on, take all blocks so far again."""
+        if not self.learns[index]:
+            return
+        mean, variance = np.concatenate(self.unlearnt, axis=1)
+        stop, given = self.blocks[index].stop, self.beliefs.given
+        evidence = self.problem.evidence[stop - len(mean) : stop]
+        # Evidence that covers every game so far replaces what was learnt from them before.
+        games = inf if len(mean) == stop else evidence.outcome.sum()
+        given = given.learn(*evidence.about_hyperparameters(mean, variance, given), games)
+        if self.results[index] > REPLAYED_GAMES:
+            self.beliefs.adopt(given)
+            self.unlearnt = []
+            return
+        self.restart(given)
+        while self.taken <= index:
+            self.take()
+
+
+class RecordedWalk(Walk):
+    """A walk to the last result that notes every season's end, and leaves checkpoints."""
+
+    def __init__(self, problem: FormProblem, checkpoints: Sequence[Checkpoint]) -> None:
+        super().__init__(problem, problem.timeline.past)
+        seasons = problem.timeline.season[[block.start for block in self.blocks]]
+        # New results mostly follow the last block; a corrected score is mostly of this season.
+        stops = {int(np.searchsorted(seasons, seasons[-1])), len(self.blocks) - 1} - {0}
+        self._stops = stops if problem.options.dynamic else set()
+        self.restart(self.beliefs.given)
+        self.checkpoints = self._resume(checkpoints) if problem.options.dynamic else []
+        for index in range(self.taken, len(self.blocks)):
+            known = any(each.blocks == index for each in self.checkpoints)
+            if index in self._stops and not known:
+                self.checkpoints.append(self._checkpoint())
+            self.take()
+            self.learn(index)
+        self.checkpoints = [each for each in self.checkpoints if each.blocks in stops]
+        for season in np.unique(problem.timeline.season[problem.timeline.past :]).tolist():
+            if season > self.beliefs.season:  # it has only fixtures
+                self._turn_to(season)
+                self.beliefs.begin_season(season)
+        self.ends[self.season.season] = self.season.end(self.beliefs)
+
+    def restart(self, given: Hyperparameters) -> None:
+        # Nothing is noted on a pass that a later one replaces before any checkpoint.
+        replays = np.flatnonzero(self.learns & (self.results <= REPLAYED_GAMES))
+        ahead = replays[replays >= self.taken]
+        self._recording = not len(ahead) or any(self.taken <= s <= ahead[0] for s in self._stops)
+        super().restart(given)
+        self.season = Trajectories(self.problem, self.beliefs.season)
+        self.ends: dict[int, SeasonEnd] = {}
+
+    def take(self) -> Update:
+        if not self._recording:
+            return super().take()
+        block = self.blocks[self.taken]
+        self._turn_to(int(self.problem.timeline.season[block.start]))
+        update = super().take()
+        if self.problem.options.dynamic:
+            self.season.record(self.beliefs, update, block)
+        return update
+
+    def _turn_to(self, season: int) -> None:
+        if season != self.season.season:
+            self.ends[self.season.season] = self.season.end(self.beliefs)
+            self.season = Trajectories(self.problem, season)
+
+    def _digest(self, blocks: int) -> str:
+        problem, events = self.problem, self.blocks[blocks - 1].stop
+        centred_on = np.zeros(0, dtype=int)
+        if problem.joint_kinds:
+            season = Trajectories(problem, int(problem.timeline.season[events - 1]))
+            seen = problem.effects.log_odds[:events].indices.max(initial=0)
+            rows = season.opening_rows[problem.effects.franchise[season.teams] <= seen]
+            centred_on = np.sort(rows)
+        return digest(problem, self.blocks[:blocks], centred_on)
+
+    def _checkpoint(self) -> Checkpoint:
+        beliefs = self.beliefs
+        state = {name: getattr(beliefs, name) for name in beliefs.STATE}
+        seen = np.flatnonzero(beliefs.updated != UNSEEN).max(initial=0) + 1
+        state |= {name: state[name][:seen] for name in beliefs.BY_EFFECT}
+        state |= {name: getattr(beliefs.given, name) for name in _LEARNT}
+        nothing = np.zeros((2, 0, beliefs.given.variants))
+        state["unlearnt"] = np.concatenate([nothing, *self.unlearnt], axis=1)
+        state |= {"margins": self.margins.sums, "records": np.hstack(self.season.records)}
+        settled = bool(self.results[self.taken - 1] > REPLAYED_GAMES)
+        summed_up = self._digest(self.taken)
+        return Checkpoint(beliefs.season, self.taken, settled, summed_up, Checkpoint.pack(state))
+
+    def _resume(self, checkpoints: Sequence[Checkpoint]) -> list[Checkpoint]:
+        """Go on from the latest checkpoint whose history these games begin with."""
+        valid = [
+            each
+            for each in sorted(checkpoints, key=lambda each: each.blocks)
+            if each.blocks <= len(self.blocks) and each.digest == self._digest(each.blocks)
+        ]
+        if not valid:
+            return []
+        state = valid[-1].unpack()
+        self.restart(replace(self.beliefs.given, **{name: state[name] for name in _LEARNT}))
+        for name in self.beliefs.STATE:
+            if name in self.beliefs.BY_EFFECT:
+                getattr(self.beliefs, name)[: len(state[name])] = state[name]
             else:
-                if learnt <= REPLAYED_GAMES:  # the replayed games have not yet been counted
-                    self._learner.forget()
-                    learnt_to = 0
-                self._learn(slice(learnt_to, block.stop))
-                self._beliefs.rates = self._learner.nudged_rates
-            forecast_to = learnt_to = block.stop
-
-    def _take(self, block: slice) -> None:
-        update = self._beliefs.take(block)
-        self._mean[:, block], self._variance[:, block] = update.mean, update.variance
-        self._rates_used.append(self._learner.rates)
-
-    def _learn(self, events: slice) -> float:
-        gradient, information = self._problem.evidence[events].about_rates(
-            self._mean[:, events], self._variance[:, events], self._beliefs.rates
-        )
-        results = self._problem.timeline.reveals[events].sum()
-        return self._learner.learn(gradient, information, int(results))
-
-    def _replay(self, blocks: int) -> None:
-        self._beliefs = self._problem.beliefs(self._learner.nudged_rates)
-        self._rates_used = []
-        for block in self._blocks[:blocks]:
-            self._take(block)
+                setattr(self.beliefs, name, state[name])
+        self._recording = True
+        self.taken, self.unlearnt = valid[-1].blocks, [state["unlearnt"]]
+        self.margins = MarginLine(state["margins"])
+        self.season = Trajectories(self.problem, self.beliefs.season)
+        self.season.records = [state["records"]]
+        start = self.problem.timeline.of_season(self.beliefs.season).start
+        self.season.follow(slice(start, self.blocks[self.taken - 1].stop))
+        return valid

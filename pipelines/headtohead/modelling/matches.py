@@ -1,0 +1,191 @@
+"""One game or series between two teams, as `predict` gives it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from headtohead.errors import HeadToHeadError
+from headtohead.forecasts.series import AT_HOME, AWAY, NEUTRAL, match_chances, series_chances
+from headtohead.modelling.forecaster import Forecaster
+from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints, Names, Table
+from headtohead.settings.forecasts import MatchSettings
+from headtohead.warehouse.reading import choose
+
+NEWCOMER = "newcomer"  # stands for a team or a player that has had no game
+SERIES_DRAWS = 200_000
+
+
+@dataclass(frozen=True)
+class Match:
+    forecaster: Forecaster
+    teams: Names
+    chances: Floats  # the first team's (win, tie, loss)
+    remarks: list[str]
+
+    @property
+    def table(self) -> Table:
+        win, tie, loss = self.chances
+        return {"team": self.teams, "win": np.array([win, loss]), "tie": np.array([tie, tie])}
+
+
+def forecast_match(
+    forecaster: Forecaster, typed: tuple[str, str], at: str | None, request: MatchSettings
+) -> Match:
+    """Forecast the teams' coming game where they have one at that site, or else a game today."""
+    if request.season is None:
+        forecaster = _in_their_season(forecaster, typed)
+    names = forecaster.names
+    if forecaster.options.dynamic and NEWCOMER in map(str.casefold, typed):
+        names = {NEWCOMER: NEWCOMER} | names
+    teams = forecaster.teams(typed, names)
+    host = None if at is None else choose("team", at, names)
+    if host is not None and host not in teams:
+        raise HeadToHeadError(
+            f"{host} is not playing, so it cannot be at home. Leave it out for a neutral site."
+        )
+    if host is None and request.pattern is not None:
+        raise HeadToHeadError("A home pattern needs the team that is at home first.")
+    site = NEUTRAL if host is None else AT_HOME if host == teams[0] else AWAY
+    starters = _starters(forecaster, teams, request.players)
+
+    fixtures, meetings = forecaster.fixtures, _meetings(forecaster.fixtures, teams)
+    hosts = [_host(fixtures, row) for row in meetings]
+    one_game = len(request.hosted_games) == 1
+    if one_game and host in hosts and request.hosted_games[0]:
+        row = meetings[hosts.index(host)]
+        match = _listed(forecaster, teams, _with_starters(fixtures, [row], starters), row)
+        return replace(
+            match, remarks=[f"This is their game{_when(fixtures, row)}.", *match.remarks]
+        )
+
+    sites = [site if hosted else -site for hosted in request.hosted_games]
+    if starters or teams[0] not in forecaster.names or teams[1] not in forecaster.names:
+        match = _imagined(forecaster, teams, sites, starters)
+    else:
+        fit = forecaster.fit(teams)
+        first, second = (fit.teams.tolist().index(team) for team in teams)
+        chances = np.array(match_chances(fit, first, second, site, request.hosted_games))
+        match = Match(forecaster, teams, chances, [])
+        if one_game and forecaster.options.margins:
+            mean, sd = fit.gap([first], [second], sites)
+            margins = forecaster.form().margins.forecast(mean, sd**2, np.array(sites))
+            match.remarks.extend(_margin_remarks(teams[0], margins[:, 0]))
+    if one_game and len(meetings):
+        chance = _listed(forecaster, teams, fixtures, meetings[0]).chances[0]
+        place = "a neutral site" if hosts[0] is None else hosts[0]
+        match.remarks.append(
+            f"This is a game today. Their scheduled game{_when(fixtures, meetings[0])} is at "
+            f"{place}, where {teams[0]} has a chance of {chance:.3f}."
+        )
+    return match
+
+
+def _in_their_season(forecaster: Forecaster, typed: tuple[str, str]) -> Forecaster:
+    """Move on to a season not yet begun, if only that one has both teams, or a game of theirs."""
+    query = "select distinct season from core.games where league = ? and season > ? order by all"
+    later = forecaster.connection.execute(query, [forecaster.league, forecaster.season]).fetchall()
+    with_both = []
+    for candidate in [forecaster, *(replace(forecaster, season=year) for (year,) in later[:1])]:
+        try:
+            teams = candidate.teams(typed)
+        except HeadToHeadError:
+            continue  # said again below, of the default season
+        if len(_meetings(candidate.fixtures, teams)):
+            return candidate
+        with_both.append(candidate)
+    return with_both[0] if with_both else forecaster
+
+
+def _meetings(fixtures: Comparisons, teams: Names) -> Ints:
+    playing = np.isin(fixtures.teams, teams)
+    return np.flatnonzero(playing[fixtures.first] & playing[fixtures.second])
+
+
+def _host(games: Comparisons, row: int) -> str | None:
+    return games.teams[games.first[row]] if games.at_home[row] or games.sides == "listed" else None
+
+
+def _when(games: Comparisons, row: int) -> str:
+    return "" if games.date is None or np.isnat(games.date[row]) else f" of {games.date[row]}"
+
+
+def _listed(forecaster: Forecaster, teams: Names, games: Comparisons, row: int) -> Match:
+    outlook, listed_first = forecaster.outlook(games), games.teams[games.first[row]]
+    chances = outlook.chances[:: 1 if listed_first == teams[0] else -1, row]
+    if np.isnan(chances).any():
+        raise HeadToHeadError(
+            f"The model {forecaster.model} cannot compare {teams[0]} with {teams[1]}: no chain of "
+            "games links them. A model with a prior puts all teams on one scale."
+        )
+    return Match(forecaster, teams, chances, _margin_remarks(listed_first, outlook.margins[:, row]))
+
+
+def _imagined(
+    forecaster: Forecaster, teams: Names, sites: list[int], starters: dict[tuple[str, str], str]
+) -> Match:
+    """Forecast games that are not on the schedule, at these sites of the first team's."""
+    used, which = np.unique(sites, return_inverse=True)
+    ids, positions = np.unique(teams, return_inverse=True)
+    first, second = np.where(used == AWAY, positions[::-1, None], positions[:, None])
+    games = Comparisons(ids, first, second, *np.zeros((3, len(used))), at_home=used != NEUTRAL)
+    games = _with_starters(games, list(range(len(used))), starters)
+    if len(sites) == 1:
+        return _listed(forecaster, teams, games, 0)
+    win, _, loss = forecaster.outlook(games).draw(SERIES_DRAWS, np.random.default_rng(0)).chances
+    by_site = np.where(used == AWAY, loss, win) / (win + loss)
+    won = float(series_chances(list(by_site.T[which])).mean())
+    return Match(forecaster, teams, np.array([won, 0.0, 1 - won]), [])
+
+
+def _margin_remarks(team: str, margins: Floats) -> list[str]:
+    expected, low, high = margins
+    if np.isnan(expected):
+        return []
+    return [f"{team}'s expected margin is {expected:+.1f} (95%: {low:+.0f} to {high:+.0f})."]
+
+
+def _with_starters(
+    games: Comparisons, rows: list[int], starters: dict[tuple[str, str], str]
+) -> Comparisons:
+    columns = dict(games.columns)
+    for (team, role), player in starters.items():
+        for side, listed in (("home", games.first), ("away", games.second)):
+            named = columns.get(f"{side}_{role}", np.full(len(listed), None)).astype(object)
+            named[[row for row in rows if games.teams[listed[row]] == team]] = player
+            columns[f"{side}_{role}"] = named
+    return replace(games, columns=columns)
+
+
+def _starters(
+    forecaster: Forecaster, teams: Names, typed: dict[str, str]
+) -> dict[tuple[str, str], str]:
+    """Find each named player's team and role."""
+    if typed and not forecaster.options.players:
+        raise HeadToHeadError(
+            f"The model {forecaster.model} has no `players`, so none can be named."
+        )
+    roles, names = {NEWCOMER: next(iter(forecaster.options.players), "")}, {NEWCOMER: NEWCOMER}
+    query = """
+        select details ->> $key as player, max(coalesce(details ->> ($key || '_name'), player))
+        from core.games where league = $league and player is not null group by player order by all
+    """
+    for role in forecaster.options.players if typed else ():
+        for side in ("home", "away"):
+            given = {"key": f"{side}_{role}", "league": forecaster.league}
+            found = dict(forecaster.connection.execute(query, given).fetchall())
+            names |= found
+            roles |= dict.fromkeys(found, role)
+    starters = {}
+    for typed_team, typed_player in typed.items():
+        team = choose("team", typed_team, {NEWCOMER: NEWCOMER} | forecaster.names)
+        if team not in teams:
+            raise HeadToHeadError(f"{team} is not playing, so its player cannot be named.")
+        surname = f" {typed_player.casefold()}"
+        called = {id_: name for id_, name in names.items() if name.casefold().endswith(surname)}
+        if len(called) > 1 and typed_player not in names:
+            raise HeadToHeadError(f'"{typed_player}" could be {" or ".join(called.values())}.')
+        by_surname = called and typed_player not in names
+        player = next(iter(called)) if by_surname else choose("player", typed_player, names)
+        # Two newcomers are two people.
+        starters[team, roles[player]] = f"{team}'s {NEWCOMER}" if player == NEWCOMER else player
+    return starters

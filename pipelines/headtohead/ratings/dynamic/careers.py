@@ -1,0 +1,93 @@
+"""What the schedule alone says of teams and players: experience, absence, and who starts."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from headtohead.ratings.data.comparisons import Floats, Ints
+
+NOBODY = 0  # in place of a player who is not named
+RECENT_STARTS = 5  # by which a stand-in is known, and over which a rotation is averaged
+KEEPS_PLACE = 0.6  # where more starters than this start again, the last one is assumed
+NEWCOMER_FADE = 0.7  # from one season to the next
+
+
+class Appearances:
+    """The days on which each team or player had a game."""
+
+    def __init__(self, who: Ints, day: Ints) -> None:
+        self._span = int(day.max()) + 2
+        self._keys = np.sort(self._key(who, day), axis=None)
+        self._starts = np.searchsorted(self._keys, np.arange(who.max() + 1) * self._span)
+
+    def before(self, who: Ints, day: Ints) -> Ints:
+        """Count the games on earlier days. That day's own would give a knockout's winner away."""
+        return np.searchsorted(self._keys, self._key(who, day)) - self._starts[who]
+
+    def days_idle(self, who: Ints, day: Ints) -> Floats:
+        """Count the days since the last earlier game, which are infinite at a debut."""
+        count = self.before(who, day)
+        last = self._keys[self._starts[who] + count - 1]
+        return np.where(count > 0, self._key(who, day) - last, np.inf)
+
+    def _key(self, who: Ints, day: Ints) -> Ints:
+        return who.astype(np.int64) * self._span + day
+
+
+def newness(team: Ints, season: Ints) -> Floats:
+    """Give 1 in a season that a team joins after missing the one before, and then less and less.
+
+    Seasons are numbered from 0, and the teams of that first one are not new.
+    """
+    span = int(season.max()) + 2
+    keys, which = np.unique(team.astype(np.int64) * span + season, return_inverse=True)
+    joins = np.diff(keys, prepend=-2) > 1
+    joined = keys[np.maximum.accumulate(np.arange(len(keys)) * joins)]
+    weights: Floats = np.where(joined % span > 0, NEWCOMER_FADE ** (keys - joined), 0)[which]
+    return weights
+
+
+@dataclass(frozen=True)
+class LineUps:
+    """Who fills one role. Arrays are games x sides, and the first two add an axis of candidates."""
+
+    players: Ints
+    shares: Floats  # each candidate's chance of starting
+    stand_in: Floats  # from 0 for a player who started all of the team's recent games, to 1
+
+    @classmethod
+    def during_and_after(cls, named: Ints, team: Ints, season: Ints) -> tuple[Self, Self]:
+        """Give each game's line-up, and the one that its teams are expected to field next."""
+        listed = named != NOBODY
+        order = np.argsort(team, axis=None, kind="stable")
+        starts = order[listed.ravel()[order]]  # team by team, in the order of play
+        through = np.empty(team.size, dtype=int)
+        through[order] = np.cumsum(listed.ravel()[order])
+        # The first of each of these stands for a start from before the team's first.
+        starter, start_team, start_season = (
+            np.r_[NOBODY, np.broadcast_to(values, team.shape).ravel()[starts]].astype(np.int32)
+            for values in (named, team, season)
+        )
+
+        def recent(last: Ints) -> Ints:
+            places = np.maximum(last[..., None] - np.arange(RECENT_STARTS), 0).astype(np.int32)
+            return np.where(start_team[places] == team[..., None], starter[places], NOBODY)
+
+        latest = through.reshape(team.shape)
+        earlier = recent(latest - listed)
+        chances = np.cumsum((listed & (earlier[..., 0] != NOBODY)).sum(axis=1))
+        kept = np.cumsum((listed & (earlier[..., 0] == named)).sum(axis=1))
+        last_again = (kept > KEEPS_PLACE * chances)[:, None] & (start_season[latest] == season)
+
+        later = recent(latest)
+        return cls._of(later, earlier, listed | last_again), cls._of(later, later, last_again)
+
+    @classmethod
+    def _of(cls, candidates: Ints, recent: Ints, only_the_last: np.ndarray) -> Self:
+        players = candidates.copy()
+        players[only_the_last, 1:] = NOBODY
+        shares = (players != NOBODY) / np.maximum((players != NOBODY).sum(-1, keepdims=True), 1)
+        known = (recent != NOBODY).sum(axis=-1, keepdims=True)
+        by_others = known - (players[..., None] == recent[..., None, :]).sum(axis=-1)
+        return cls(players, shares, np.sum(shares * by_others / np.maximum(known, 1), axis=-1))
