@@ -11,13 +11,16 @@ from headtohead.forecasts.backtests import BASELINES, model_forecasts
 from headtohead.ratings.data.subsets import select
 from headtohead.ratings.methods import fit_model
 from headtohead.settings.model import ModelOptions
-from simulated_league import log_loss, simulated_league, with_margins
+from simulated_league import log_loss, simulated_league, with_keepers, with_margins, with_shots
 
 
 def forecaster(**options):
     def forecast(games):
         everything = np.ones(len(games.first), dtype=bool)
-        return model_forecasts(games, ModelOptions(**options), everything, everything)
+        win, _, loss = model_forecasts(
+            games, ModelOptions(**options), everything, everything
+        ).chances
+        return win / (win + loss)
 
     return forecast
 
@@ -27,7 +30,11 @@ QUICK = {
     "results only": forecaster(dynamic=True, ties="davidson"),
     **BASELINES,
 }
-REFITTED = {"home": forecaster(), "bayes": forecaster(prior="hierarchical")}
+REFITTED = {
+    "home": forecaster(),
+    "bayes": forecaster(prior="hierarchical"),
+    "margins": forecaster(margins=True),
+}
 
 
 def assert_blind_to_the_future(forecast, games, today):
@@ -55,7 +62,7 @@ def test_a_refitted_model_is_blind_to_the_future_too(name):
     assert_blind_to_the_future(REFITTED[name], games, games.date[25])
 
 
-@pytest.mark.parametrize(("teams", "days", "row"), [(150, 4, 160), (20, 130, 3_500)])
+@pytest.mark.parametrize(("teams", "days", "row"), [(150, 4, 160), (520, 3, 600), (20, 130, 3_500)])
 def test_crowded_days_and_long_histories_are_blind_to_the_future(teams, days, row):
     games, _ = simulated_league(teams=teams, seasons=3, days=days)
     assert_blind_to_the_future(QUICK["form"], games, games.date[row])
@@ -75,6 +82,35 @@ def test_form_beats_the_baselines_which_beat_the_home_side():
     assert max(loss["elo"], loss["win_pct"]) < loss["home_wins"] < np.log(2)
 
 
+@pytest.mark.parametrize("teams", [20, 520])
+def test_shuffled_results_score_like_a_coin_with_signals_and_players(teams):
+    games, _ = simulated_league(teams=teams, seasons=2, days=3_000 // teams)
+    luck = np.random.default_rng(1)
+    margin = luck.permutation(games.margin) * luck.choice([-1, 1], len(games.margin))
+    games = with_shots(with_margins(games, margin), margin, noise=0.1)  # it tells who won
+    games = with_keepers(games, luck.integers(3, size=(2, len(margin))))
+    forecast = forecaster(dynamic=True, margins=True, signals=["shots"], players=["keeper"])
+    late = games.season == 2002
+    loss = log_loss(select(games, np.flatnonzero(late)), forecast(games)[late])
+    assert np.log(2) - 0.003 < loss < np.log(2) + 0.02
+
+
+def test_a_days_later_rounds_do_not_give_its_first_away():
+    """A knockout's winners appear again on the same day, and ability has nothing to do with it."""
+    luck, rows = np.random.default_rng(2), []
+    for day in range(60):
+        left = luck.permutation(40)[:32]
+        while len(left) > 1:
+            rows += [(day, *pair) for pair in left.reshape(-1, 2)]
+            left = luck.permutation(left[::2])
+    day, first, second = np.array(rows).T
+    games, _ = simulated_league(teams=40, seasons=1, days=93)
+    date = games.date[0] + 7 * day
+    games = replace(games, first=first, second=second, date=date, known_on=date, sides="unordered")
+    games = with_margins(replace(games, at_home=~games.at_home), np.ones(len(day)))
+    assert log_loss(games, forecaster(dynamic=True)(games)) > np.log(2) - 0.002
+
+
 def test_a_refitted_model_forecasts_as_its_fit_does():
     games, _ = simulated_league(teams=6, seasons=1, days=6)
     fit = fit_model(select(games, np.arange(12)), ModelOptions(prior="hierarchical"))
@@ -88,7 +124,7 @@ def test_a_model_learns_only_from_its_own_stages():
     other = with_margins(games, np.where(post, -games.margin, games.margin))
     options = ModelOptions(dynamic=True, margins=True)
     np.testing.assert_array_equal(
-        *(model_forecasts(each, options, ~post, post) for each in (games, other))
+        *(model_forecasts(each, options, ~post, post).chances for each in (games, other))
     )
 
 

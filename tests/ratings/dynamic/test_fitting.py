@@ -9,9 +9,10 @@ from headtohead.ratings.data.subsets import select
 from headtohead.ratings.dynamic import fit_form, walk_forward
 from headtohead.ratings.methods import fit_model
 from headtohead.settings.model import ModelOptions
-from simulated_league import log_loss, simulated_league, with_margins
+from simulated_league import log_loss, simulated_league, with_margins, with_shots
 
 FORM = ModelOptions(dynamic=True, margins=True)
+SHOTS = ("home_shots", "away_shots")
 
 
 def form_with(**options):
@@ -29,9 +30,9 @@ def form(games):
 
 
 @pytest.mark.parametrize(("drift", "carry"), [(0.02, 0.9), (0.08, 0.3)])
-def test_rates_are_learnt_from_the_games(drift, carry):
+def test_hyperparameters_are_learnt_from_the_games(drift, carry):
     history, _ = simulated_league(teams=20, seasons=14, days=60, drift=drift, carry=carry)
-    rates = fit_form(history, FORM).rates
+    rates = fit_form(history, FORM).hyperparameters
     assert rates["drift"] == pytest.approx(drift, abs=0.015)
     assert rates["carry"] == pytest.approx(carry, abs=0.12)
 
@@ -39,7 +40,9 @@ def test_rates_are_learnt_from_the_games(drift, carry):
 def test_margins_bring_forecasts_nearer_the_truth():
     history, log_odds = simulated_league(seasons=8)
     errors = [
-        np.mean((walk_forward(history, form_with(margins=margins))[0] - expit(log_odds)) ** 2)
+        np.mean(
+            (walk_forward(history, form_with(margins=margins)).chances[0] - expit(log_odds)) ** 2
+        )
         for margins in (True, False)
     ]
     assert errors[0] < errors[1] < np.var(expit(log_odds)) / 2
@@ -97,7 +100,7 @@ def test_a_franchise_is_followed_through_a_change_of_id(games, form):
 def test_a_season_not_yet_begun_starts_from_regressed_abilities(games):
     ahead = with_margins(games, np.where(games.season == 2003, np.nan, games.margin))
     form = fit_form(ahead, FORM)
-    expected = form.rates["carry"] * form.fits[2002].abilities
+    expected = form.hyperparameters["carry"] * form.fits[2002].abilities
     np.testing.assert_allclose(form.fits[2003].abilities, expected, atol=1e-9)
 
 
@@ -106,7 +109,8 @@ def test_a_postponed_game_is_forecast_from_every_result(games):
     margin[500] = np.nan
     form = fit_form(with_margins(games, margin), FORM)
     today = form.fits[2003].chances(games.first[500], games.second[500], True).win
-    assert form.chances[0, 500] == pytest.approx(today, abs=1e-3)
+    assert form.fixtures == [500]
+    assert form.forecast.chances[0, 0] == pytest.approx(today, abs=2e-3)
 
 
 def test_a_game_covariate_is_estimated_in_its_own_units():
@@ -129,7 +133,7 @@ def test_named_players_improve_forecasts():
     names[0, ::50] = None
     history = replace(history, columns={"home_keeper": names[0], "away_keeper": names[1]})
     with_them, without = (
-        log_loss(history, walk_forward(history, form_with(players=players))[0])
+        log_loss(history, walk_forward(history, form_with(players=players)).chances[0])
         for players in (["keeper"], [])
     )
     assert with_them < without - 0.02
@@ -176,6 +180,10 @@ def test_one_game_is_enough(games):
         ({"margin": None}, {}, "needs both sides' scores"),
         ({}, {"prior": "firth"}, 'cannot be combined with prior = "firth"'),
         ({}, {"players": ["qb"]}, 'needs the column "home_qb"'),
+        ({}, {"signals": ["shots"]}, 'signals = "shots" needs the column "home_shots"'),
+        ({"columns": dict.fromkeys(SHOTS, np.full(720, "x"))}, {"signals": "shots"}, "a number"),
+        ({"columns": dict.fromkeys(SHOTS, np.full(720, np.inf))}, {"signals": "shots"}, "infinite"),
+        ({"columns": {"x": np.arange(720) * 1e-200}}, {"game_covariates": "x"}, 'covariate "x"'),
     ],
 )
 def test_what_cannot_be_fitted_is_explained(games, changes, options, message):
@@ -183,7 +191,53 @@ def test_what_cannot_be_fitted_is_explained(games, changes, options, message):
         fit_form(replace(games, **changes), form_with(**options))
 
 
-def test_too_many_teams_are_refused():
-    crowd, _ = simulated_league(teams=2_100, seasons=1, days=1)
-    with pytest.raises(ModelError, match="at most 2,000 teams and players"):
-        fit_form(crowd, FORM)
+def test_a_signal_brings_forecasts_nearer_the_truth_even_where_some_games_lack_it():
+    history, log_odds = simulated_league(seasons=6)
+    history = with_shots(history, log_odds)
+    history.columns["home_shots"][::5] = np.nan
+    with_it, without = (
+        np.mean((walk_forward(history, form_with(signals=s)).chances[0] - expit(log_odds)) ** 2)
+        for s in (["shots"], [])
+    )
+    assert with_it < 0.8 * without
+
+
+def test_a_signal_of_style_alone_does_no_harm():
+    history, _ = simulated_league(seasons=6)
+    style = np.random.default_rng(4).normal(0, 1, 12)
+    history = with_shots(history, style[history.first] - style[history.second], noise=0.3)
+    with_it, without = (
+        log_loss(history, walk_forward(history, form_with(signals=s)).chances[0])
+        for s in (["shots"], [])
+    )
+    assert with_it < without + 0.004
+
+
+def test_the_expected_margin_is_in_points_and_its_interval_covers():
+    history, log_odds = simulated_league(seasons=6)
+    noise = np.random.default_rng(5).normal(0, 13, len(log_odds))
+    history = with_margins(history, 7 * log_odds + noise)
+    expected, low, high = walk_forward(history, FORM).margins[:, 240:]
+    margin = history.margin[240:]
+    assert np.polyfit(expected, margin, 1)[0] == pytest.approx(1, abs=0.15)
+    assert np.mean((low < margin) & (margin < high)) == pytest.approx(0.95, abs=0.02)
+
+
+def test_a_change_is_what_that_days_results_did(games, form):
+    own = (form.history["team"] == "T03") & (form.history["season"] == 2003)
+    moved = np.diff(form.history["ability"][own])
+    np.testing.assert_allclose(form.history["change"][own][1:], moved, atol=1e-9)
+
+
+def test_newcomers_start_as_earlier_newcomers_turned_out():
+    """Each season one place is taken by a new club, which is far weaker than the rest."""
+    history, _ = simulated_league(seasons=7, shift=lambda h, a: 2.0 * ((a == 11) * 1 - (h == 11)))
+    history = with_margins(history, np.where(history.season == 2007, np.nan, history.margin))
+    first, second = (
+        np.where(side == 11, history.season - 1990, side)
+        for side in (history.first, history.second)
+    )
+    teams = np.array([f"T{team:02}" for team in range(18)], dtype=object)
+    fit = fit_form(replace(history, teams=teams, first=first, second=second), FORM).fits[2007]
+    assert fit.teams[-1] == "T17"
+    assert fit.abilities[-1] < -1

@@ -13,7 +13,7 @@ from typing import Self
 import numpy as np
 
 from headtohead.errors import ModelError
-from headtohead.ratings.data.comparisons import Comparisons, Flags, Floats
+from headtohead.ratings.data.comparisons import Comparisons, Flags, Floats, Ints
 from headtohead.ratings.data.matchups import count_results
 from headtohead.ratings.dynamic.effects import by_side
 from headtohead.ratings.dynamic.hyperparameters import Hyperparameters, derivatives
@@ -40,10 +40,10 @@ class Evidence:
 
     outcome: Floats  # events x (win, tie, loss); all zero where nothing is revealed
     dispersion: Floats  # a result's variance beside a coin's: less where ties count as halves
-    margin: Floats  # NaN where there is none to use
-    damped: Floats
-    signals: Floats  # events x signals, in their typical sizes; NaN where one is missing
+    figures: Floats  # events x (the margin, then each signal's difference); NaN where missing
     at_home: Flags
+    results: Ints  # the number revealed up to and including each event
+    units: Floats  # the figures' typical sizes, as known after each number of results
     likelihood: Likelihood
 
     @classmethod
@@ -53,22 +53,37 @@ class Evidence:
         rows = timeline.game
         outcome = np.column_stack(count_results(games, options))[rows] * timeline.reveals[:, None]
         shared = np.cumsum(4 * outcome[:, 0] * outcome[:, 2])
-        dispersion = 1 - shared / (timeline.results_before[1:] + PHANTOM_WINS)
+        results = timeline.results_before[1:]
+        dispersion = 1 - shared / (results + PHANTOM_WINS)
         margin = np.full(len(rows), np.nan)
         if options.margins and games.margin is not None:
             margin = np.where(outcome.any(axis=1), games.margin[rows], np.nan)
-        unit = typical_size(margin)
-        damped = np.sign(margin) * np.abs(margin / unit) ** MARGIN_POWER
-        signals = np.empty((len(rows), len(options.signals)))
-        for place, name in enumerate(options.signals):
-            lead = np.where(np.isnan(margin), np.nan, _difference(games, name)[rows])
-            signals[:, place] = np.clip(lead / typical_size(lead), -WILDEST_FIGURE, WILDEST_FIGURE)
-        margin = np.clip(margin, -WILDEST_FIGURE * unit, WILDEST_FIGURE * unit)
-        return cls(outcome, dispersion, margin, damped, signals, games.at_home[rows], likelihood)
+        figures = np.column_stack([margin, *(_difference(games, s)[rows] for s in options.signals)])
+        figures[np.isnan(margin)] = np.nan
+        revealed = np.pad(figures[timeline.reveals], [(1, 0), (0, 0)])
+        units = np.column_stack([typical_size(figure) for figure in revealed.T])
+        return cls(outcome, dispersion, figures, games.at_home[rows], results, units, likelihood)
 
     @property
     def arrays(self) -> dict[str, np.ndarray]:
-        return {each.name: getattr(self, each.name) for each in fields(self)[:-1]}
+        """Those that have a row for each event."""
+        return {each.name: getattr(self, each.name) for each in fields(self)[:-2]}
+
+    @property
+    def scored(self) -> Flags:
+        scored: Flags = ~np.isnan(self.figures[:, 0])
+        return scored
+
+    def in_units(self, results: int) -> tuple[Floats, Floats, Floats]:
+        """Give the margin, capped, and in typical sizes the damped margin and the signals.
+
+        A size is judged by these many results, or by those up to its event if they are more.
+        """
+        units = self.units[np.maximum(self.results, results)]
+        sizes = self.figures / units
+        capped = np.clip(sizes, -WILDEST_FIGURE, WILDEST_FIGURE)
+        damped = np.sign(sizes[:, 0]) * np.abs(sizes[:, 0]) ** MARGIN_POWER
+        return capped[:, 0] * units[:, 0], damped, capped[:, 1:]
 
     def __getitem__(self, events: slice | Flags) -> Self:
         return replace(self, **{name: values[events] for name, values in self.arrays.items()})
@@ -82,7 +97,7 @@ class Evidence:
     ) -> tuple[Floats, Floats]:
         """Restate each result as `surprise = slope * (log-odds - mean) + standard noise`."""
         surprise, slope = np.zeros_like(mean), np.zeros_like(mean)
-        scored = ~np.isnan(self.margin)
+        scored = self.scored
         if scored.any():
             measure, noise = self[scored]._measurement(given)
             limit = WILDEST_MISS * np.sqrt(variance[scored] + noise**2)
@@ -113,14 +128,14 @@ class Evidence:
         gradient = self.outcome[revealed].T.ravel() @ relative
         information = relative.T @ slopes
 
-        scored = ~np.isnan(self.margin)
+        scored = self.scored
         if not scored.any():
             return gradient, information
         games, mean, variance = self[scored], mean[scored], variance[scored]
-        unit = given["margin_unit"]
+        unit, damped = given["margin_unit"], games.in_units(given.results)[1]
         forecast = unit * (mean + given["margin_home"] * games.at_home[:, None])
         sd = unit * np.sqrt(variance + given["margin_noise"] ** 2)
-        miss = np.clip((games.damped - forecast[:, 0]) / sd[:, 0], -WILDEST_MISS, WILDEST_MISS)
+        miss = np.clip((damped - forecast[:, 0]) / sd[:, 0], -WILDEST_MISS, WILDEST_MISS)
         slopes = np.r_[derivatives(forecast) / sd[:, :1], np.sqrt(2) * derivatives(np.log(sd))]
         residuals = np.r_[miss, (miss**2 - 1) / np.sqrt(2)]
 
@@ -140,19 +155,19 @@ class Evidence:
 
     @property
     def _blended(self) -> Flags:
-        blended: Flags = ~np.isnan(self.signals).any(axis=1) & bool(self.signals.shape[1])
+        blended: Flags = ~np.isnan(self.figures).any(axis=1) & (self.figures.shape[1] > 1)
         return blended
 
     def _measurement(self, given: Hyperparameters) -> tuple[Floats, Floats]:
         """Give each scored game's reading of its log-odds, and the sd of that reading's noise."""
         # Playing at home may show more in results than in scores: a winning host stops batting.
-        at_home = self.at_home[:, None]
-        measure = self.damped[:, None] / given["margin_unit"] - given["margin_home"] * at_home
+        at_home, (_, damped, signals) = self.at_home[:, None], self.in_units(given.results)
+        measure = damped[:, None] / given["margin_unit"] - given["margin_home"] * at_home
         noise = np.broadcast_to(given["margin_noise"], measure.shape)
-        if not self.signals.shape[1]:
+        if not signals.shape[1]:
             return measure, noise
-        weights = np.array([given[f"signal_{n}"] for n in range(self.signals.shape[1])])
-        blend = given["blend_margin"] * measure + self.signals @ weights
+        weights = np.array([given[f"signal_{n}"] for n in range(signals.shape[1])])
+        blend = given["blend_margin"] * measure + signals @ weights
         blended = self._blended[:, None]
         return (
             np.where(blended, blend - given["blend_home"] * at_home, measure),

@@ -67,6 +67,7 @@ class Hyperparameters:
     estimate: Floats
     information: Floats
     pull: Floats  # the information times the estimate that the evidence alone would give
+    results: int = 0  # the number learnt from
 
     @classmethod
     def initial(cls, priors: Priors) -> Self:
@@ -81,16 +82,16 @@ class Hyperparameters:
         """Give a hyperparameter in each variant. One that the model lacks is zero."""
         return self._values.get(name, np.zeros(self.variants))
 
-    def learn(self, gradient: Floats, information: Floats, games: float) -> Self:
-        """Take a step on new evidence from so many games. With infinitely many, forget the old."""
-        kept = np.exp(-games / MEMORY)
+    def learn(self, gradient: Floats, information: Floats, games: int, *, afresh: bool) -> Self:
+        """Take a step on the evidence of so many games, which `afresh` replaces all before it."""
+        kept, results = (0, games) if afresh else (np.exp(-games / MEMORY), self.results + games)
         pull = kept * self.pull + information @ self.estimate + gradient
         information = kept * self.information + information
         prior_pull = self._prior_information @ self.initial(self.priors).estimate
         best = np.linalg.solve(information + self._prior_information, pull + prior_pull)
         step = best - self.estimate
         step /= max(1.0, np.abs(step).max() / LONGEST_STEP)
-        return type(self)(self.priors, self.estimate + step, information, pull)
+        return type(self)(self.priors, self.estimate + step, information, pull, results)
 
     def errors(self, values: Floats) -> Floats:
         """From a quantity in each variant, give its independent errors due to the estimate's own.

@@ -56,7 +56,9 @@ class KalmanFilter:
 
     def adopt(self, given: Hyperparameters) -> None:
         """Go on with new hyperparameters, from about the means that they would have given."""
-        self.mean += (derivatives(self.mean) @ (given.estimate - self.given.estimate))[:, None]
+        step = given.estimate - self.given.estimate
+        # Unlike BLAS, einsum rounds each row alike however many rows a longer history adds.
+        self.mean += np.einsum("eh,h->e", derivatives(self.mean), step)[:, None]
         self.given = given
 
     def begin_season(self, season: int) -> None:

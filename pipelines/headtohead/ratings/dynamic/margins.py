@@ -24,9 +24,10 @@ class MarginLine:
     # Sums of products over past games of: x, at home, the margin, 1, and the sd of x.
     sums: Floats = field(default_factory=lambda: np.zeros((5, 5)))
 
-    def learn(self, mean: Floats, variance: Floats, games: Evidence) -> "MarginLine":
-        rows = np.column_stack([mean, games.at_home, games.margin, mean * 0 + 1, variance**0.5])
-        rows = rows[~np.isnan(games.margin)]
+    def learn(self, mean: Floats, variance: Floats, games: Evidence, results: int) -> "MarginLine":
+        margin = games.in_units(results)[0]
+        rows = np.column_stack([mean, games.at_home, margin, np.ones_like(mean), variance**0.5])
+        rows = rows[games.scored]
         return MarginLine(np.exp(-len(rows) / MEMORY) * self.sums + rows.T @ rows)
 
     def forecast(self, mean: Floats, variance: Floats, at_home: Flags | Ints) -> Floats:

@@ -58,9 +58,9 @@ class Trajectories:
             self.follow(block)
             seen = beliefs.updated[problem.effects.franchise[self.teams]] != UNSEEN
             field = abilities[self._latest[seen]]
-            centre = np.bincount(field.indices, field.data, field.shape[1]) / max(seen.sum(), 1)
-            mean, moves = mean - centre @ beliefs.mean, moves - centre @ update.moves
-            dense -= centre[beliefs.joint]
+            mean -= (field @ beliefs.mean).mean(axis=0)
+            moves -= (field @ update.moves).mean(axis=0)
+            dense -= beliefs.split(field)[0].mean(axis=0)
             later = (dense @ update.gains.T) * (day[:, None] < update.day)
             variance += np.sum(dense @ beliefs.covariance[0] * dense, 1) + np.sum(later**2, 1)
             days_left = beliefs.clock - problem.timeline.clock[block][events]

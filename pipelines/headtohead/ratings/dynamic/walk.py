@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import inf
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from headtohead.ratings.dynamic.trajectories import SeasonEnd, Trajectories
 GROWTH, BATCH = 1.4, 1_000
 # Up to here a new estimate is cheap to apply from the first game, and different enough to matter.
 REPLAYED_GAMES = 2_000
-_LEARNT = ("estimate", "information", "pull")
+_LEARNT = ("estimate", "information", "pull", "results")
 
 
 class Walk:
@@ -56,7 +55,7 @@ class Walk:
         update = self.beliefs.take(block)
         if self.problem.options.margins:
             evidence = self.problem.evidence[block]
-            self.margins = self.margins.learn(update.mean[:, 0], update.variance[:, 0], evidence)
+            self.margins = self.margins.learn(update.mean[:, 0], update.variance[:, 0], evidence, self.beliefs.given.results)
         self.unlearnt.append(np.array([update.mean, update.variance]))
         self.taken += 1
         return update
@@ -68,9 +67,9 @@ class Walk:
         mean, variance = np.concatenate(self.unlearnt, axis=1)
         stop, given = self.blocks[index].stop, self.beliefs.given
         evidence = self.problem.evidence[stop - len(mean) : stop]
-        # Evidence that covers every game so far replaces what was learnt from them before.
-        games = inf if len(mean) == stop else evidence.outcome.sum()
-        given = given.learn(*evidence.about_hyperparameters(mean, variance, given), games)
+        slopes = evidence.about_hyperparameters(mean, variance, given)
+        games = int(self.problem.timeline.reveals[stop - len(mean) : stop].sum())
+        given = given.learn(*slopes, games, afresh=len(mean) == stop)
         if self.results[index] > REPLAYED_GAMES:
             self.beliefs.adopt(given)
             self.unlearnt = []
