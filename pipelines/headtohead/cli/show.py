@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from headtohead.cli.forecasting import AsOf
 from headtohead.cli.output import Format, print_rows, say
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ def show(
     season: Annotated[int | None, typer.Option(help="Default: the latest with results.")] = None,
     model: Annotated[str, typer.Option(help="A model of the league.")] = "home",
     top: Annotated[int | None, typer.Option(min=1, help="Print only the first teams.")] = None,
+    as_of: AsOf = None,
     output: Format = "table",
 ) -> None:
     """Print a league's rankings beside win percentage."""
@@ -31,21 +33,28 @@ def show(
     project = Project.at(context.obj)
     name = project.league_name(league)
     with open_warehouse(project.published) as connection:
-        rankings = read_rankings(connection, name, season, model)
+        if as_of is None:
+            rankings = read_rankings(connection, name, season, model)
+        else:
+            from headtohead.modelling.rankings_as_of import rankings_as_of
+
+            request = {"season": season, "model": model, "as_of": as_of}
+            rankings = rankings_as_of(connection, name, project.leagues[name], request)
     if output == "table":
         say(_heading(rankings.fit))
         rows = _table(rankings)
     else:
         rows = rankings.teams
     print_rows(list(rows[0]), (list(row.values()) for row in rows[:top]), output)
-    if output == "table" and rankings.movers:
-        say(_movers(rankings.movers))
+    if output == "table" and rankings.moves:
+        say(_movers(rankings))
     if rankings.fit["credit"]:
         say(rankings.fit["credit"])
 
 
 def _heading(fit: Record) -> str:
-    heading = f"{fit['league']} {fit['season']}, model {fit['model']} ({fit['method']}): "
+    when = f" as of {fit['as_of']}" if "as_of" in fit else ""
+    heading = f"{fit['league']} {fit['season']}{when}, model {fit['model']} ({fit['method']}): "
     heading += f"{fit['games']:,} games"
     if fit["home_effect"] is not None:
         heading += f", home effect {fit['home_effect']:.3f}"
@@ -90,8 +99,10 @@ def _bar(team: Record, reach: float) -> str:
     return " " * low + "─" * (middle - low) + "●" + "─" * (high - middle)
 
 
-def _movers(movers: list[Record]) -> str:
-    risen = [mover for mover in movers[:MOVERS_SHOWN] if mover["change"] > 0]
-    fallen = [mover for mover in movers[::-1][:MOVERS_SHOWN] if mover["change"] < 0]
-    changes = ", ".join(f"{mover['name']} {mover['change']:+.2f}" for mover in risen + fallen)
-    return f"Moved in the last week (model {movers[0]['model']}): {changes}"
+def _movers(rankings: Rankings) -> str:
+    moves, days = rankings.moves, [row["date"] for row in rankings.last_week]
+    risen = [move for move in moves[:MOVERS_SHOWN] if move[1] > 0]
+    fallen = [move for move in moves[::-1][:MOVERS_SHOWN] if move[1] < 0]
+    changes = ", ".join(f"{name} {change:+.2f}" for name, change in risen + fallen)
+    source = f"model {rankings.last_week[0]['model']}, results to {max(days)}"
+    return f"Moved in the last week ({source}): {changes}"

@@ -1,5 +1,6 @@
 """What `show` prints: one fit's rankings beside win percentage, and who moved."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,13 +11,23 @@ from headtohead.warehouse.database import fetch, literal
 from headtohead.warehouse.reading import choose, choose_season
 
 Record = dict[str, Any]
+DAYS_OF_MOVES = 6  # a seventh would add the Monday game of the round before to a Sunday's
 
 
 @dataclass(frozen=True)
 class Rankings:
     fit: Record  # its row of marts.fits, with the league's credit
     teams: list[Record]
-    movers: list[Record]  # by a dynamic model, over the season's last seven days
+    last_week: list[Record]  # a dynamic model's rows of marts.rating_history
+
+    @property
+    def moves(self) -> list[tuple[str, float]]:
+        """Each team's name and how far the week's results moved it, from the greatest rise."""
+        totals: defaultdict[tuple[str, str], float] = defaultdict(float)
+        for row in self.last_week:
+            totals[row["team"], row["name"]] += row.get("change") or 0  # older warehouses lack it
+        moved = [(name, total) for (_, name), total in totals.items() if abs(total) >= 0.005]
+        return sorted(moved, key=lambda move: (-move[1], move[0]))
 
 
 def read_rankings(
@@ -36,20 +47,9 @@ def read_rankings(
         where {scope} and model = {literal(model)}
         order by {"" if fits[model]["one_scale"] else "rankings.component, "} rankings.rank, team
     """
-    movers = f"""
-        with history as (
-            select *, date <= max(date) over (partition by model) - 7 as is_earlier
-            from marts.rating_history
-            where {scope}
-            qualify 1 = dense_rank()
-                over (order by model != {literal(model)}, model != 'form', model)
-        )
-        select
-            model, name,
-            arg_max(ability, date) - arg_max(ability, date) filter (is_earlier) as change
-        from history
-        group by model, team, name
-        having abs(change) >= 0.005
-        order by change desc, name
+    history = f"""
+        from marts.rating_history where {scope}
+        qualify date > max(date) over (partition by model) - {DAYS_OF_MOVES}
+            and 1 = dense_rank() over (order by model != {literal(model)}, model != 'form', model)
     """
-    return Rankings(fits[model], fetch(connection, teams), fetch(connection, movers))
+    return Rankings(fits[model], fetch(connection, teams), fetch(connection, history))

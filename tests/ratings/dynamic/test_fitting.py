@@ -158,7 +158,8 @@ def test_margins_alone_need_no_dates_and_follow_least_squares():
 
 
 def test_margins_alone_rate_a_team_with_no_games_by_the_prior(games):
-    fit = fit_model(select(games, np.arange(5), np.arange(12)), ModelOptions(margins=True))
+    rows = np.flatnonzero(np.maximum(games.first, games.second) < 10)[:40]
+    fit = fit_model(select(games, rows, np.arange(12)), ModelOptions(margins=True))
     idle = fit.rankings["wins"] + fit.rankings["losses"] == 0
     assert idle.sum() == 2
     assert fit.rankings["ability"][idle] == pytest.approx(0, abs=1e-9)

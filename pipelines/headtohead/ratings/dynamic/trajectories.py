@@ -1,6 +1,7 @@
 """Read teams' abilities out of the filter: day by day, and at the end of each season."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -33,8 +34,12 @@ class Trajectories:
         self.teams, self.opening_rows = self._rows(self._events, after=False)
         if not problem.options.dynamic:
             self.teams = self.opening_rows = np.arange(len(problem.games.teams))
+        self.begin()
+
+    def begin(self) -> Self:
         self._latest = self.opening_rows.copy()
         self.records: list[Floats] = []  # (ability, variance, change) for each side of each result
+        return self
 
     def follow(self, events: slice) -> None:
         """Let each team stand as it did after its last game among these."""
@@ -110,7 +115,7 @@ class Trajectories:
         """Give the teams of these events, and each one's row before its first or after its last."""
         effects, way = self._problem.effects, -1 if after else 1
         rows = effects.ability_rows(self._problem.timeline.turn[events], after=after).ravel()
-        order = np.argsort(rows)[::way]
+        order = np.argsort(rows, kind="stable")[::way]
         teams, first = np.unique(effects.members[events].ravel()[order], return_index=True)
         return teams[teams >= 0], rows[order][first[teams >= 0]]
 

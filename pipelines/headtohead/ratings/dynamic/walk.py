@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -88,6 +89,7 @@ class RecordedWalk(Walk):
         # New results mostly follow the last block; a corrected score is mostly of this season.
         stops = {int(np.searchsorted(seasons, seasons[-1])), len(self.blocks) - 1} - {0}
         self._stops = stops if problem.options.dynamic else set()
+        self._trajectories = cache(partial(Trajectories, problem))
         self.restart(self.beliefs.given)
         self.checkpoints = self._resume(checkpoints) if problem.options.dynamic else []
         for index in range(self.taken, len(self.blocks)):
@@ -109,7 +111,7 @@ class RecordedWalk(Walk):
         ahead = replays[replays >= self.taken]
         self._recording = not len(ahead) or any(self.taken <= s <= ahead[0] for s in self._stops)
         super().restart(given)
-        self.season = Trajectories(self.problem, self.beliefs.season)
+        self.season = self._trajectories(self.beliefs.season).begin()
         self.ends: dict[int, SeasonEnd] = {}
 
     def take(self) -> Update:
@@ -125,13 +127,13 @@ class RecordedWalk(Walk):
     def _turn_to(self, season: int) -> None:
         if season != self.season.season:
             self.ends[self.season.season] = self.season.end(self.beliefs)
-            self.season = Trajectories(self.problem, season)
+            self.season = self._trajectories(season).begin()
 
     def _digest(self, blocks: int) -> str:
         problem, events = self.problem, self.blocks[blocks - 1].stop
         centred_on = np.zeros(0, dtype=int)
         if problem.joint_kinds:
-            season = Trajectories(problem, int(problem.timeline.season[events - 1]))
+            season = self._trajectories(int(problem.timeline.season[events - 1]))
             seen = problem.effects.log_odds[:events].indices.max(initial=0)
             rows = season.opening_rows[problem.effects.franchise[season.teams] <= seen]
             centred_on = np.sort(rows)
@@ -169,7 +171,7 @@ class RecordedWalk(Walk):
         self._recording = True
         self.taken, self.unlearnt = valid[-1].blocks, [state["unlearnt"]]
         self.margins = MarginLine(state["margins"])
-        self.season = Trajectories(self.problem, self.beliefs.season)
+        self.season = self._trajectories(self.beliefs.season).begin()
         self.season.records = [state["records"]]
         start = self.problem.timeline.of_season(self.beliefs.season).start
         self.season.follow(slice(start, self.blocks[self.taken - 1].stop))
