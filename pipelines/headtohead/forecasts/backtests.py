@@ -18,6 +18,7 @@ from headtohead.settings.model import ModelOptions
 
 # A model of one season is refitted when its results have doubled, or weekly if they have grown.
 REFIT_GROWTH, REFIT_DAYS = 1.15, 7
+MOST_TEAMS_REFITTED_WEEKLY = 1_000  # beyond it, all the refits together cost about two fits
 BASELINES = {"home_wins": baselines.home_wins, "win_pct": baselines.win_pct, "elo": baselines.elo}
 
 
@@ -70,9 +71,10 @@ def _refits(games: Comparisons, learn_from: Flags, wanted: Flags) -> Iterator[tu
     day, known_on = game_days(games)
     results = np.flatnonzero(learn_from)[np.argsort(known_on[learn_from], kind="stable")]
     days, which = np.unique(day, return_inverse=True)
+    weekly = REFIT_GROWTH if len(games.teams) <= MOST_TEAMS_REFITTED_WEEKLY else 2
     in_use, fitted_on, by_day = 0, days[0], []
     for today, available in zip(days, np.searchsorted(known_on[results], days), strict=True):
-        if available >= in_use * (REFIT_GROWTH if today >= fitted_on + REFIT_DAYS else 2):
+        if available >= in_use * (weekly if today >= fitted_on + REFIT_DAYS else 2):
             in_use, fitted_on = available, today
         by_day.append(in_use)
     used = np.array(by_day)[which]
