@@ -13,8 +13,10 @@ import pandas as pd
 from headtohead.errors import HeadToHeadError
 from headtohead.locations import SQL_FOLDER
 from headtohead.modelling.backtests import scored_games
+from headtohead.modelling.forecast_tables import SCORED_GAMES
 from headtohead.modelling.forecaster import Forecaster, Request
 from headtohead.modelling.matches import forecast_match
+from headtohead.modelling.storing import insert
 from headtohead.ratings.data.comparisons import Table
 from headtohead.settings.forecasts import (
     BacktestSettings,
@@ -23,8 +25,6 @@ from headtohead.settings.forecasts import (
 )
 from headtohead.settings.project import Project
 from headtohead.warehouse.database import OFFLINE
-from headtohead.warehouse.forecast_assets import SCORED_GAMES
-from headtohead.warehouse.forecast_storage import insert
 from headtohead.warehouse.reading import choose_season, open_warehouse
 
 Folder = str | os.PathLike[str]

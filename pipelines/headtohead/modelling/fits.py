@@ -9,10 +9,17 @@ from threadpoolctl import threadpool_limits
 
 from headtohead.errors import ModelError
 from headtohead.modelling.fit_tables import KEY, OVERVIEW, PARTS, overview_of, parts_of
+from headtohead.modelling.forecaster import with_league_draws
+from headtohead.modelling.form_tables import (
+    FORM_PARTS,
+    form_parts,
+    read_checkpoints,
+    store_checkpoints,
+)
 from headtohead.modelling.games import read_games, read_seasons
-from headtohead.modelling.posteriors import posterior_row
 from headtohead.modelling.storing import insert
 from headtohead.ratings.data.comparisons import Table
+from headtohead.ratings.dynamic import fit_form
 from headtohead.ratings.fit import Fit
 from headtohead.ratings.methods import fit_model
 from headtohead.settings.model import ModelOptions
@@ -22,64 +29,104 @@ from headtohead.warehouse.plan import LeaguePlan
 from headtohead.warehouse.reading import choose
 from headtohead.warehouse.steps import Asset, typed_columns
 
+ALL_PARTS = PARTS | FORM_PARTS
+Fitted = Iterator[tuple[int, Fit, dict[str, Table]]]  # a season, its fit, and any further tables
+
 
 def _fit_league(connection: DuckDBPyConnection, plan: LeaguePlan) -> str:
     checksums = cache(partial(_input_checksums, connection, plan.name))
-    stored = {
-        row[0] for row in connection.execute("select fingerprint from fits.results").fetchall()
-    }
-    wanted: dict[str, dict[int, str]] = {}
-    for model, options in plan.league.models.items():
-        seasons, settings = checksums(options.stages), plan.model_fingerprint(model)
-        # A dynamic model learns from every season, and meets a season's teams in its fixtures.
-        everything = fingerprint(seasons) if options.dynamic else None
-        wanted[model] = {
-            season: fingerprint(model, season, settings, everything or results)
-            for season, results, _ in seasons
-            if results
-        }
-    current = [digest for digests in wanted.values() for digest in digests.values()]
-    _keep_only(connection, current)
-    for model, digests in wanted.items():
-        if stale := {season: digest for season, digest in digests.items() if digest not in stored}:
-            _fit_and_store(connection, plan, model, stale)
-    return f"fits made: {len(set(current) - stored)} of {len(current)}"
+    query = "select fingerprint from fits.results"
+    stored = {digest for (digest,) in connection.execute(query).fetchall()}
+    current, made = [], 0
+    for model, declared in plan.league.models.items():
+        options = with_league_draws(connection, plan.name, model, declared)
+        seasons, settings = checksums(options.stages), (plan.model_fingerprint(model), options.ties)
+        inputs = {season: results for season, results, _ in seasons if results}
+        if options.dynamic and inputs:  # its last season follows from all, and knows its fixtures
+            inputs[max(inputs)] = fingerprint(seasons)
+        wanted = {season: fingerprint(model, season, settings, inputs[season]) for season in inputs}
+        current += wanted.values()
+        if stale := [season for season in wanted if wanted[season] not in stored]:
+            fit = _extend_form if options.dynamic else _fit_seasons
+            options = _with_reference_id(connection, plan, options)
+            fitted = fit(connection, plan.name, model, options, stale)
+            made += _store(connection, plan, model, options, wanted, fitted)
+    _forget(connection, f"fingerprint not in {literal(current)}")
+    return f"fits made: {made} of {len(current)}"
 
 
-def _keep_only(connection: DuckDBPyConnection, fingerprints: list[str]) -> None:
-    connection.execute(f"delete from fits.results where fingerprint not in {literal(fingerprints)}")
+def _fit_seasons(
+    connection: DuckDBPyConnection, league: str, model: str, options: ModelOptions, stale: list[int]
+) -> Fitted:
+    place = f"The model {model}"
+    try:
+        for season, comparisons in read_seasons(connection, league, options, stale):
+            place = f"The model {model}, season {season}"
+            yield season, fit_model(comparisons, options, lenient=True), {}
+    except ModelError as error:
+        raise ModelError(f"{place}: {error}") from None
+
+
+def _extend_form(
+    connection: DuckDBPyConnection, league: str, model: str, options: ModelOptions, stale: list[int]
+) -> Fitted:
+    """Go on from a checkpoint before the first stale season. Earlier seasons' rows stay."""
+    saved = read_checkpoints(connection, league, model)
+    saved = [each for each in saved if each.settled and each.season <= stale[0]]
+    try:
+        games = read_games(connection, league, options, unplayed=True).comparisons
+        form = fit_form(games, options, saved)
+    except ModelError as error:
+        raise ModelError(f"The model {model}: {error}") from None
+    for season, parts in form_parts(connection, league, form, options.players).items():
+        yield season, form.fits[season], parts
+    store_checkpoints(connection, league, model, form.checkpoints)
+
+
+def _forget(connection: DuckDBPyConnection, condition: str) -> None:
+    """Delete some fits. Checkpoints go only with their model, since each is checked before use."""
+    connection.execute(f"delete from fits.results where {condition}")
     for table in FITS.side_tables:
-        kept = "select (season, model) from fits.results"
-        connection.execute(f"delete from {table} where (season, model) not in ({kept})")
+        key = "model" if table == "fits.checkpoints" else "(season, model)"
+        connection.execute(
+            f"delete from {table} where {key} not in (select {key} from fits.results)"
+        )
 
 
-def _fit_and_store(
-    connection: DuckDBPyConnection, plan: LeaguePlan, model: str, fingerprints: dict[int, str]
-) -> None:
-    options = _with_reference_id(connection, plan, plan.league.models[model])
+def _store(
+    connection: DuckDBPyConnection,
+    plan: LeaguePlan,
+    model: str,
+    options: ModelOptions,
+    fingerprints: dict[int, str],
+    fitted: Fitted,
+) -> int:
+    """Put these fits in place of any older ones, and count them."""
     overviews, parts = {}, {}
     # A season's matrices are so small that BLAS's threads only get in each other's way.
-    with threadpool_limits(None if options.dynamic else 1, "blas"):
-        for season, fit, more in _fit(connection, plan, model, options, list(fingerprints)):
-            overviews[season], parts[season] = overview_of(fit), parts_of(fit) | more
+    with threadpool_limits(1, "blas"):
+        for season, fit, more in fitted:
+            if season in fingerprints:  # it has results
+                overviews[season], parts[season] = overview_of(fit), parts_of(fit) | more
+    replaced = f"model = {literal(model)} and season in {literal(list(parts))}"
+    for table in ("fits.results", *FITS.side_tables.keys() - {"fits.checkpoints"}):
+        connection.execute(f"delete from {table} where {replaced}")
     key = {"league": plan.name, "model": model}
     made = {"stages": options.stages, "run_id": plan.run_id, "refreshed_at": plan.started_at}
     results: Table = {
-        "season": np.array(list(fingerprints)),
-        "fingerprint": np.array(list(fingerprints.values())),
+        "season": np.array(list(parts)),
+        "fingerprint": np.array([fingerprints[season] for season in parts]),
         **{name: np.array([row[name] for row in overviews.values()], object) for name in OVERVIEW},
     }
     insert(connection, "fits.results", key | made, results)
-    for part, columns in PARTS.items():
+    for part, columns in ALL_PARTS.items():
         if tables := {season: rows for season in parts if (rows := parts[season].get(part))}:
             stacked = {name: np.concatenate([t[name] for t in tables.values()]) for name in columns}
             lengths = [len(next(iter(table.values()))) for table in tables.values()]
-            insert(
-                connection,
-                f"fits.{part}",
-                key,
-                stacked | {"season": np.repeat(list(tables), lengths)},
-            )
+            if sum(lengths):
+                stacked["season"] = np.repeat(list(tables), lengths)
+                insert(connection, f"fits.{part}", key, stacked)
+    return len(parts)
 
 
 def _input_checksums(
@@ -120,36 +167,6 @@ def _with_reference_id(
     return options.model_copy(update={"reference": choose("team", options.reference, names)})
 
 
-def _fit(
-    connection: DuckDBPyConnection,
-    plan: LeaguePlan,
-    model: str,
-    options: ModelOptions,
-    seasons: list[int],
-) -> Iterator[tuple[int, Fit, dict[str, Table]]]:
-    """Each season's fit, with any tables that only its kind of model has."""
-    place = f"The model {model}"
-    try:
-        if options.dynamic:
-            from headtohead.ratings.dynamic import fit_form
-
-            games = read_games(connection, plan.name, options, unplayed=True).comparisons
-            form = fit_form(games, options)
-            for season in seasons:
-                own = form.history["season"] == season
-                more = {"history": {name: values[own] for name, values in form.history.items()}}
-                if season == seasons[-1]:
-                    forecasting = options.model_copy(update={"reference": None})
-                    more["posteriors"] = posterior_row(form.fits[season], forecasting)
-                yield season, form.fits[season], more
-            return
-        for season, comparisons in read_seasons(connection, plan.name, options, seasons):
-            place = f"The model {model}, season {season}"
-            yield season, fit_model(comparisons, options, lenient=True), {}
-    except ModelError as error:
-        raise ModelError(f"{place}: {error}") from None
-
-
 FITS = Asset(
     "fits.results",
     "Bradley-Terry abilities: a statsmodels binomial GLM, or a Bayesian fit where the model asks "
@@ -162,7 +179,7 @@ FITS = Asset(
         "stages": "varchar[]",
         **typed_columns(varchar="fingerprint run_id", timestamp="refreshed_at"),
     },
-    side_tables={f"fits.{part}": KEY | columns for part, columns in PARTS.items()},
+    side_tables={f"fits.{part}": KEY | columns for part, columns in ALL_PARTS.items()},
     fill=_fit_league,
     incremental=True,
 )

@@ -52,7 +52,7 @@ def _predictions(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[B
     """
     for (season,) in connection.execute(query, [plan.name]).fetchall():
         request = SeriesSettings(season=season)
-        forecaster = Forecaster.of(connection, plan.name, plan.league, request, {})
+        forecaster = Forecaster.of(connection, plan.name, plan.league, request)
         if forecaster.latest_with_results is not None:
             yield _about(forecaster), forecaster.predictions()
 
@@ -64,7 +64,7 @@ def _brackets(
 ) -> Iterator[Batch]:
     for name, rules in plan.league.brackets.items():
         try:
-            forecaster = Forecaster.of(connection, plan.name, plan.league, rules, {})
+            forecaster = Forecaster.of(connection, plan.name, plan.league, rules)
             yield {**_about(forecaster), "bracket": name}, make(forecaster, rules)
         except HeadToHeadError as error:
             raise HeadToHeadError(f"The bracket {name}: {error}") from None
@@ -72,7 +72,7 @@ def _brackets(
 
 def _season_odds(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[Batch]:
     if request := plan.league.simulate:
-        forecaster = Forecaster.of(connection, plan.name, plan.league, request, {})
+        forecaster = Forecaster.of(connection, plan.name, plan.league, request)
         yield _about(forecaster), forecaster.season_odds(request)
 
 
@@ -90,7 +90,8 @@ PREDICTIONS = forecast_asset(
     "marts.predictions",
     "One row per game still to come, with each side's chance.",
     """game_id varchar, date date, home varchar, away varchar, neutral boolean,
-    p_home double, p_tie double, p_away double""",
+    p_home double, p_tie double, p_away double,
+    expected_margin double, margin_low double, margin_high double""",
     _predictions,
 )
 BRACKET_ODDS = forecast_asset(
@@ -121,8 +122,9 @@ SEASON_ODDS = forecast_asset(
 )
 SCORED_GAMES = forecast_asset(
     "forecasts.scored_games",
-    "One row per decided game and model or baseline, forecast from the days before it.",
-    "baseline boolean, chance double, won boolean",
+    "One row per game and model or baseline, forecast from the days before it.",
+    """baseline boolean, chance double, won boolean, tie_chance double, tied boolean,
+    margin_miss double""",
     _scored_games,
     lambda league: league.backtest,
 )

@@ -16,7 +16,7 @@ from headtohead.forecasts.fixtures import with_fixtures
 from headtohead.forecasts.outlook import Outlook
 from headtohead.forecasts.seasons import simulate_season
 from headtohead.modelling.as_of import games_as_of, season_as_of, select_games
-from headtohead.modelling.checkpoints import read_checkpoints
+from headtohead.modelling.form_tables import read_checkpoints
 from headtohead.modelling.games import Games, read_games
 from headtohead.ratings.data.comparisons import Comparisons, Ints, Names, Table
 from headtohead.ratings.data.matchups import with_draws
@@ -31,6 +31,7 @@ from headtohead.settings.odds import SimulateSettings
 from headtohead.warehouse.reading import choose, choose_season, team_names
 
 FORM, HIERARCHICAL = "form", "hierarchical"
+MARGINS = ("expected_margin", "margin_low", "margin_high")
 ALL_STAGES: tuple[Stage, ...] = ("regular", "post")
 
 
@@ -203,6 +204,7 @@ class Forecaster:
             "away": games.teams[games.second],
             "neutral": ~games.at_home,
             **dict(zip(("p_home", "p_tie", "p_away"), outlook.chances, strict=True)),
+            **dict(zip(MARGINS, outlook.margins, strict=True)),
         }
 
     def bracket_odds(self, rules: BracketSettings) -> Table:
@@ -283,8 +285,7 @@ class Forecaster:
     def _fit_form(self, fixtures: Comparisons) -> Form:
         shared = self.shared
         if shared.checkpoints is None:
-            stored = read_checkpoints(self.connection, "meta.checkpoints", self.league, self.model)
-            shared.checkpoints = stored
+            shared.checkpoints = read_checkpoints(self.connection, self.league, self.model)
         games = with_fixtures(self.results, fixtures, self.season)
         form = fit_form(games, self.options, shared.checkpoints)
         shared.checkpoints = form.checkpoints

@@ -7,6 +7,7 @@ import numpy as np
 from headtohead.errors import HeadToHeadError
 from headtohead.forecasts.series import AT_HOME, AWAY, NEUTRAL, match_chances, series_chances
 from headtohead.modelling.forecaster import Forecaster
+from headtohead.modelling.players import choose_player, player_names
 from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints, Names, Table
 from headtohead.settings.forecasts import MatchSettings
 from headtohead.warehouse.reading import choose
@@ -165,27 +166,16 @@ def _starters(
             f"The model {forecaster.model} has no `players`, so none can be named."
         )
     roles, names = {NEWCOMER: next(iter(forecaster.options.players), "")}, {NEWCOMER: NEWCOMER}
-    query = """
-        select details ->> $key as player, max(coalesce(details ->> ($key || '_name'), player))
-        from core.games where league = $league and player is not null group by player order by all
-    """
     for role in forecaster.options.players if typed else ():
-        for side in ("home", "away"):
-            given = {"key": f"{side}_{role}", "league": forecaster.league}
-            found = dict(forecaster.connection.execute(query, given).fetchall())
-            names |= found
-            roles |= dict.fromkeys(found, role)
+        found = player_names(forecaster.connection, forecaster.league, role)
+        names |= found
+        roles |= dict.fromkeys(found, role)
     starters = {}
     for typed_team, typed_player in typed.items():
         team = choose("team", typed_team, {NEWCOMER: NEWCOMER} | forecaster.names)
         if team not in teams:
             raise HeadToHeadError(f"{team} is not playing, so its player cannot be named.")
-        surname = f" {typed_player.casefold()}"
-        called = {id_: name for id_, name in names.items() if name.casefold().endswith(surname)}
-        if len(called) > 1 and typed_player not in names:
-            raise HeadToHeadError(f'"{typed_player}" could be {" or ".join(called.values())}.')
-        by_surname = called and typed_player not in names
-        player = next(iter(called)) if by_surname else choose("player", typed_player, names)
+        player = choose_player(typed_player, names)
         # Two newcomers are two people.
         starters[team, roles[player]] = f"{team}'s {NEWCOMER}" if player == NEWCOMER else player
     return starters

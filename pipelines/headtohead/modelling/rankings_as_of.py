@@ -1,7 +1,6 @@
 """What `show` would have printed at the end of an earlier day. The model is fitted again."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -47,7 +46,9 @@ def _team_table(fit: Fit) -> Table:
     faced = games.by_team(abilities[games.second], abilities[games.first])
     return table | {
         "win_pct": win_pct,
-        "win_pct_rank": rank(np.nan_to_num(win_pct, nan=-1), fit.model.scale(fit.one_scale)[place])[1],
+        "win_pct_rank": rank(np.nan_to_num(win_pct, nan=-1), fit.model.scale(fit.one_scale)[place])[
+            1
+        ],
         "balanced_win_pct": fit.balanced_win_pct[place],
         "schedule_strength": faced[place] / played,
     }

@@ -56,7 +56,9 @@ class Walk:
         update = self.beliefs.take(block)
         if self.problem.options.margins:
             evidence = self.problem.evidence[block]
-            self.margins = self.margins.learn(update.mean[:, 0], update.variance[:, 0], evidence, self.beliefs.given.results)
+            self.margins = self.margins.learn(
+                update.mean[:, 0], update.variance[:, 0], evidence, self.beliefs.given.results
+            )
         self.unlearnt.append(np.array([update.mean, update.variance]))
         self.taken += 1
         return update
