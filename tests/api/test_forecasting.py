@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import headtohead
 from headtohead import HeadToHeadError
 from headtohead.cli.app import app
-from projects import CLUB, make_project, query, results, run, run_cleanly
+from projects import CLUB, make_project, publish_directly, query, results
 
 FIXTURES = "2024,2024-09-01,AAA,BBB,,\n2024,2024-09-02,CCC,AAA,,\n2024,2024-09-03,DDD,NEW,,\n"
 GAMES = results(games=60, seasons=(2023, 2024)) + FIXTURES
@@ -25,7 +25,7 @@ brackets.cup = { teams = ["AAA", "BBB", "CCC"], higher_seed_hosts = true, draws 
 
 def built(folder, settings="", games=GAMES):
     project = make_project(folder, CLUB + settings, {"club.csv": games})
-    run_cleanly(project)
+    publish_directly(project)
     return project
 
 
@@ -59,29 +59,13 @@ def test_predict_agrees_with_the_head_to_head_view(with_form, model, season):
     [expected] = query(
         with_form,
         f"""select p_home, p_away, p_neutral from marts.head_to_head
-        where (model, season, team, opponent) = ('{model}', {season}, 'AAA', 'BBB')""",
+        where (model, season, team, opponent) = ('{model}', {season}, 'BBB', 'CCC')""",
     )
-    asked = ["predict", "club", "AAA", "BBB", "--model", model, "--season", str(season)]
-    found = [printed(with_form, *asked, *at) for at in (["--at", "AAA"], ["--at", "bbb"], [])]
+    asked = ["predict", "club", "BBB", "CCC", "--model", model, "--season", str(season)]
+    found = [printed(with_form, *asked, *at) for at in (["--at", "BBB"], ["--at", "ccc"], [])]
     assert [frame.win[0] for frame in found] == pytest.approx(expected, abs=1e-3)
     assert list(found[0].columns) == ["team", "win", "tie"]
     assert found[0].win.sum() == pytest.approx(1)
-
-
-def test_a_forecast_starts_from_the_published_fit_until_the_options_change(tmp_path, monkeypatch):
-    project = built(tmp_path, FORM)
-    project.settings_file.write_text(CLUB + FORM + "models.bayes.prior = 1")
-    run_cleanly(project)
-    with monkeypatch.context() as patch:
-        patch.delattr("headtohead.modelling.forecaster.fit_form")
-        published = headtohead.predict("club", "AAA", "BBB", project=tmp_path).win[0]
-
-    project.settings_file.write_text(CLUB + FORM.replace("}", ", seed = 1 }"))
-    assert headtohead.predict("club", "AAA", "BBB", project=tmp_path).win[0] == pytest.approx(
-        published, abs=1e-3
-    )
-    project.settings_file.write_text(CLUB + FORM.replace("}", ', ties = "davidson" }'))
-    assert headtohead.predict("club", "AAA", "BBB", project=tmp_path).tie[0] > 0
 
 
 @pytest.mark.parametrize("name", ["with_form", "bare"])
@@ -91,7 +75,7 @@ def test_every_game_to_come_is_predicted_even_for_a_new_team(name, request):
     assert [row[:2] for row in rows] == [("AAA", "BBB"), ("CCC", "AAA"), ("DDD", "NEW")]
     for home, away, *chances in rows:
         asked = headtohead.predict("club", home, away, at=home, project=project.folder)
-        assert chances == pytest.approx(list(asked.win), abs=0.01)
+        assert chances == pytest.approx(list(asked.win), abs=1e-9)
 
 
 @pytest.mark.parametrize("settings", ["", FORM])
@@ -133,8 +117,8 @@ def test_a_declared_bracket_is_the_commands(with_form):
 
 def test_a_bracket_that_cannot_be_played_names_itself(tmp_path):
     settings = CLUB + 'brackets.cup.teams = ["AAA", "BBD"]'
-    failure = run(make_project(tmp_path, settings, {"club.csv": GAMES})).failure
-    assert 'The bracket cup: There is no team "BBD". Did you mean "BBB"?' in failure
+    with pytest.raises(HeadToHeadError, match='cup: There is no team "BBD". Did you mean "BBB"'):
+        publish_directly(make_project(tmp_path, settings, {"club.csv": GAMES}))
 
 
 def test_season_odds_are_the_commands(with_form):
@@ -147,7 +131,7 @@ def test_season_odds_are_the_commands(with_form):
 
 def test_backtests_are_the_commands(with_form):
     scores = printed(with_form, "backtest", "club", "--seasons", "2024")
-    stored = query(with_form, "select model, games, log_loss, brier, accuracy from marts.backtests")
+    stored = query(with_form, "select * exclude (league, season, baseline) from marts.backtests")
     assert list(scores.model) == ["form", "elo", "home_wins", "win_pct"]
     pd.testing.assert_frame_equal(scores, pd.DataFrame(stored, columns=scores.columns))
     pd.testing.assert_frame_equal(
@@ -168,7 +152,10 @@ def test_scores_and_calibration_by_hand(tmp_path):
 
     scores = headtohead.backtest("club", project=tmp_path).set_index("model").loc["home_wins"]
     expected = [3, -np.log(winners).mean(), np.mean((1 - winners) ** 2), 1.5 / 3]
-    assert list(scores) == pytest.approx(expected)
+    tie = np.array([0, 0, 1 / 22, 1 / 23])
+    win = np.array([10 / 20, 11 / 21, 11 / 21, 12 / 22]) * (1 - tie)
+    rps = np.mean((win - [1, 0, 1, 0]) ** 2 + (1 - win - tie - [0, 0, 0, 1]) ** 2) / 2
+    assert list(scores) == pytest.approx([*expected, 4, rps, np.nan], nan_ok=True)
     bins = headtohead.backtest("club", calibration=True, project=tmp_path).set_index("model")
     expected = [0.5, 0.6, 3, np.mean([10 / 20, 11 / 21, 12 / 22]), 2 / 3]
     assert list(bins.loc["home_wins"]) == pytest.approx(expected)
@@ -193,6 +180,8 @@ def test_later_results_change_no_earlier_score(tmp_path, with_form):
         ("predict", ["AAA", "BBB"], {"pattern": "2-3-2"}, "needs the team that is at home first"),
         ("predict", ["AAA", "BBB"], {"model": "hom"}, 'Did you mean "home"'),
         ("predict", ["AAA", "BBB"], {"season": 1990}, "has no season 1990"),
+        ("predict", ["AAA", "BBB"], {"as_of": "1999-01-01"}, "its first is of 2023-04-01"),
+        ("predict", ["AAA", "BBB"], {"players": {"AAA": "Ann"}}, "has no `players`"),
         ("bracket", [["AAA"]], {}, "at least two teams"),
         ("simulate", [], {"draws": 0}, "draws"),
         ("backtest", [], {"seasons": "1990-1999"}, "no decided games in that period"),

@@ -11,7 +11,7 @@ from headtohead.warehouse.reading import choose
 def player_names(
     connection: DuckDBPyConnection, league: str, role: str, since: int | None = None
 ) -> dict[str, str]:
-    """Give each id's name: that in the columns home_ROLE_name and away_ROLE_name, or else the id."""
+    """Give each id's name: from home_ROLE_name and away_ROLE_name, or else the id itself."""
     query = """
         with listed as (
             select date, details ->> $home as player, details ->> ($home || '_name') as name
