@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
+
 from measuring import HEADTOHEAD, SHARED, print_heading, print_row, time_process
 
 DATA = SHARED / "data"

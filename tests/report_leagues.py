@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from itertools import permutations
 
 import numpy as np
-from projects import run_cleanly
 
 from headtohead.warehouse.reading import open_warehouse
+from projects import run_cleanly
 
 MARKUP = "</script><img src=x onerror=\"document.title='ran'\"> & Sons"
 LONG = "The Royal and Ancient Society of Gentlemen Footballers of Upper Loxley"

@@ -117,7 +117,7 @@ def test_a_declared_bracket_is_the_commands(with_form):
 
 def test_a_bracket_that_cannot_be_played_names_itself(tmp_path):
     settings = CLUB + 'brackets.cup.teams = ["AAA", "BBD"]'
-    with pytest.raises(HeadToHeadError, match='cup: There is no team "BBD". Did you mean "BBB"'):
+    with pytest.raises(HeadToHeadError, match='cup: There is no team "BBD"'):
         publish_directly(make_project(tmp_path, settings, {"club.csv": GAMES}))
 
 

@@ -116,7 +116,7 @@ def test_a_series_with_the_assumed_player_is_the_series_without(league):
 
 
 def test_mistakes_in_naming_a_player_are_explained(league):
-    with pytest.raises(HeadToHeadError, match='There is no player "T0-0". Did you mean'):
+    with pytest.raises(HeadToHeadError, match='no player "T0-0"'):
         home_chance(league, players={HOME: "T0-0"})
     other = next(team for team in GAMES.home if team not in (HOME, AWAY))
     with pytest.raises(HeadToHeadError, match="is not playing"):

@@ -3,15 +3,16 @@
 import pytest
 
 import headtohead
-from projects import make_project, query, run_cleanly
+from projects import make_project, publish_directly, query
 
 FORM = 'dynamic = true, margins = true, stages = ["regular", "post"]'
+BOX_SCORE = ["hits", "home_runs", "walks", "strikeouts"]
 FROZEN_FOUR = ["Wisconsin", "Ohio State", "Cornell", "Minnesota"]
 
 
 def league(folder, source, path, more=f"models.form = {{ {FORM} }}"):
     project = make_project(folder, f"[leagues.real]\nsource = '{source}'\npath = '{path}'\n{more}")
-    run_cleanly(project)
+    publish_directly(project)
     return project
 
 
@@ -32,7 +33,7 @@ def test_the_frozen_four_of_deshpandes_lecture(shared, tmp_path):
     assert games == [0.8595, 0.7667, 0.8176]
 
 
-def test_form_beats_fivethirtyeight_on_the_nfl(shared, tmp_path):
+def test_form_on_the_nfl(shared, tmp_path):
     models = f"""
         models.basic = {{ {FORM} }}
         models.form = {{ {FORM}, game_covariates = ["rest"], players = ["qb"] }}
@@ -41,9 +42,50 @@ def test_form_beats_fivethirtyeight_on_the_nfl(shared, tmp_path):
     scores = log_losses(project, seasons="2010-2020")
     assert scores.games["form"] == 2_930
     assert scores.log_loss["basic"] <= 0.626
-    assert scores.log_loss["form"] <= 0.619
+    assert scores.log_loss["form"] <= 0.6183
+    assert scores.margin_error["form"] <= 10.5
+    assert scores.margin_error["market"] == pytest.approx(10.196, abs=1e-3)
     assert scores.log_loss["market"] == pytest.approx(0.6093, abs=2e-4)
     assert query(project, "select count(p_home) from marts.predictions") == [(79,)]
+
+    def kansas_city(**options):
+        return headtohead.predict("real", "KC", "HOU", at="KC", project=tmp_path, **options).win[0]
+
+    assert kansas_city(players={"HOU": "Stroud"}) == pytest.approx(kansas_city())
+    assert kansas_city(players={"HOU": "Davis Mills"}) > kansas_city()
+    assumed = "select name from marts.players where (season, team, start_chance) = (2025, 'CIN', 1)"
+    assert query(project, assumed) == [("Joe Burrow",)]
+
+
+def test_form_on_the_premier_league(shared, tmp_path):
+    form = f'models.form = {{ {FORM}, signals = ["shots", "shots_on_target", "corners"] }}'
+    scores = log_losses(
+        league(tmp_path, "file", shared / "data/football", form), seasons="2017-2023"
+    )
+    assert scores.all_games["form"] == 2_660
+    assert scores.rps["form"] <= 0.198
+    assert scores.rps["market"] == pytest.approx(0.1923, abs=1e-4)
+
+
+@pytest.mark.slow
+def test_form_on_mlb_with_pitchers_and_box_scores(shared, tmp_path):
+    more = f"""
+        seasons = "2000-2022"
+        [leagues.real.models]
+        form = {{ {FORM}, players = ["pitcher"], signals = {BOX_SCORE} }}
+    """
+    project = league(tmp_path, "retrosheet", shared / "data/retrosheet", more)
+    assert log_losses(project, seasons="2016-2022").log_loss["form"] <= 0.6740
+
+
+@pytest.mark.slow
+def test_form_on_a_tennis_circuit(shared, tmp_path):
+    path = shared / "data/tennis/atp_1991_2017.csv.gz"
+    scores = log_losses(
+        league(tmp_path, "file", path, "models.form.dynamic = true"), since="2011-08-28"
+    )
+    assert scores.games["form"] == 189_549
+    assert scores.log_loss["form"] <= 0.549
 
 
 @pytest.mark.slow

@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from headtohead.errors import ModelError
 from headtohead.forecasts import baselines
+from headtohead.forecasts.fixtures import has_prior
 from headtohead.forecasts.outlook import Outlook
 from headtohead.ratings.data.comparisons import Comparisons, Flags, Floats, Ints
 from headtohead.ratings.data.subsets import select
@@ -87,8 +88,7 @@ def _outlook(games: Comparisons, known: Ints, to_come: Ints, options: ModelOptio
     both = without_results(select(games, rows), np.arange(len(rows)) >= len(known))
     if options.margins:
         return Outlook.of_form(fit_form(both, options))
-    has_prior = options.prior not in ("auto", "none", "firth")
-    teams = np.arange(len(both.teams)) if has_prior else None  # a prior rates the unseen too
+    teams = np.arange(len(both.teams)) if has_prior(options) else None
     results = select(both, np.arange(len(known)), teams)
     fit = fit_model(results, options, lenient=True, with_glm=False)
     return Outlook.of_fit(fit, select(games, to_come))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from headtohead.ratings.data.comparisons import Comparisons, Flags, Floats, Ints
 from headtohead.ratings.fit import Fit
+from headtohead.settings.model import ModelOptions
 
 _RECORD = ("first_wins", "second_wins", "ties")
 _OF_RESULTS = ("known_on", "margin", "judge", "prompt", "overtime")
@@ -23,6 +24,11 @@ def fixture_chances(fit: Fit, games: Comparisons) -> Floats:
     if able.any():
         chances[:, able] = fit.chances(first[able], second[able], at_home[able], columns)
     return chances
+
+
+def has_prior(options: ModelOptions) -> bool:
+    """Tell whether a model always rates teams that have not played."""
+    return options.prior not in ("auto", "none", "firth")
 
 
 def pairings_in(fit: Fit, games: Comparisons) -> tuple[Ints, Ints, Flags]:

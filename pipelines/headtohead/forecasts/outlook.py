@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,7 @@ from headtohead.ratings.model.likelihoods import Chances
 class Scenarios:
     """Joint draws from the posterior, a row each."""
 
-    log_odds: NDArray[np.floating]  # draws x games
+    log_odds: NDArray[Any]  # draws x games, in single precision
     later: Draws  # the same draws on the last game's day, for pairings that are not yet known
 
     @cached_property

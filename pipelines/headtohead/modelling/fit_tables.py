@@ -41,12 +41,6 @@ PARTS = {
     "judges": typed_columns(
         varchar="judge", integer="games", double="agreement expected_agreement infit"
     ),
-    "history": typed_columns(date="date", varchar="team", double=_INTERVAL),
-    "posteriors": {
-        "fingerprint": "varchar",
-        "teams": "varchar[]",
-        **dict.fromkeys(("means", "covariances"), "double[]"),
-    },
 }
 
 

@@ -37,7 +37,8 @@ def _fit_league(connection: DuckDBPyConnection, plan: LeaguePlan) -> str:
     checksums = cache(partial(_input_checksums, connection, plan.name))
     query = "select fingerprint from fits.results"
     stored = {digest for (digest,) in connection.execute(query).fetchall()}
-    current, made = [], 0
+    current: list[str] = []
+    made = 0
     for model, declared in plan.league.models.items():
         options = with_league_draws(connection, plan.name, model, declared)
         seasons, settings = checksums(options.stages), (plan.model_fingerprint(model), options.ties)

@@ -1,6 +1,6 @@
 """A league's forecasts, made from `core` in the build or in the published warehouse alike."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from headtohead.errors import HeadToHeadError, ModelError
 from headtohead.forecasts.brackets import Bracket
-from headtohead.forecasts.fixtures import with_fixtures
+from headtohead.forecasts.fixtures import has_prior, with_fixtures
 from headtohead.forecasts.outlook import Outlook
 from headtohead.forecasts.seasons import simulate_season
 from headtohead.modelling.as_of import games_as_of, season_as_of, select_games
@@ -32,6 +32,7 @@ from headtohead.warehouse.reading import choose, choose_season, team_names
 
 FORM, HIERARCHICAL = "form", "hierarchical"
 MARGINS = ("expected_margin", "margin_low", "margin_high")
+LAST_SEASON = 2**31 - 1
 ALL_STAGES: tuple[Stage, ...] = ("regular", "post")
 
 
@@ -49,7 +50,7 @@ def choose_model(league: League | None, typed: str | None) -> tuple[str, ModelOp
     """Default to `form`, or else to `home` with a prior: bare estimates forecast badly."""
     declared = {"home": ModelOptions()} if league is None else league.models
     home = declared["home"]
-    if home.prior in ("auto", "none", "firth"):
+    if not has_prior(home):
         home = home.model_copy(update={"prior": HIERARCHICAL})
     models = {HIERARCHICAL: home, **declared}
     default = FORM if FORM in models else HIERARCHICAL
@@ -73,12 +74,13 @@ def with_league_draws(
     if not options.dynamic and model not in (FORM, HIERARCHICAL):
         return options
     query = """
-        select count(*) filter (outcome != 'tie'), 0, count(*) filter (outcome = 'tie')
+        select count(*) filter (outcome != 'tie'), count(*) filter (outcome = 'tie')
         from core.games where league = ? and coalesce(known_on <= ?, true)
     """
-    record = np.array(connection.execute(query, [league, day]).fetchall(), float).T
-    nobody = np.zeros(1, dtype=int)
-    return with_draws(Comparisons(np.array([]), nobody, nobody, *record, nobody > 0), options)
+    decided, drawn = np.array(connection.execute(query, [league, day]).fetchall(), float).T
+    anyone = np.zeros(1, dtype=int)
+    totals = Comparisons(np.array([]), anyone, anyone, decided, 0 * decided, drawn, anyone > 0)
+    return with_draws(totals, options)
 
 
 def draws_are_common(connection: DuckDBPyConnection, league: str) -> bool:
@@ -112,7 +114,6 @@ class Forecaster:
         name: str,
         league: League | None,
         request: Request,
-        _forms: object = None,
     ) -> Self:
         day = getattr(request, "as_of", None)
         season = choose_season(connection, name, request.season)
@@ -173,19 +174,28 @@ class Forecaster:
             return self._scheduled_form
         return self._fit_form(fixtures)
 
+    @cached_property
+    def standing(self) -> Form:
+        """The fit as `run` makes it: a short history's later seasons revise its earlier ones."""
+        last = replace(self, season=LAST_SEASON).latest_with_results
+        if not self.options.dynamic or last is None or last <= self.season:
+            return self.form()
+        return replace(self, season=last, shared=_Shared(checkpoints=[])).form()
+
     def outlook(self, games: Comparisons | None = None) -> Outlook:
         """Forecast these games together; by default, the schedule's unplayed ones."""
         if self.options.dynamic or self.options.margins:
             return Outlook.of_form(self.form(games))
-        return Outlook.of_fit(self._season_fit, self.fixtures if games is None else games)
+        games = self.fixtures if games is None else games
+        return Outlook.of_fit(self._season_fit(games.teams), games)
 
-    def fit(self, needed: Iterable[str] = ()) -> Fit:
+    def fit(self, needed: Collection[str] = ()) -> Fit:
         """Give the abilities as they stand, which must include these teams'."""
         if self.options.dynamic or self.options.margins:
-            fits = self.form().fits
-            fit = fits[max(fits)]
+            fits = self.standing.fits
+            fit = fits.get(self.season) or fits[max(fits)]
         else:
-            fit = self._season_fit
+            fit = self._season_fit(needed)
         for team in set(needed) - set(fit.teams):
             raise ModelError(
                 f"The model {self.model} has no rating for {team} in {self.season}: "
@@ -291,13 +301,21 @@ class Forecaster:
         shared.checkpoints = form.checkpoints
         return form
 
-    @cached_property
-    def _season_fit(self) -> Fit:
-        """A prior rates the season's teams that have no games yet."""
+    def _season_fit(self, needed: Collection[str]) -> Fit:
+        """Fit one season. A needed team with no games yet calls for a prior, which rates it."""
         games = with_fixtures(self.results, self.schedule.comparisons, self.season)
-        results = select(games, np.flatnonzero(games.played), np.arange(len(games.teams)))
-        with threadpool_limits(1, "blas"):
-            return fit_model(results, self.options, lenient=True, with_glm=False)
+        rated = {*self.results.teams, *(games.teams if has_prior(self.options) else needed)}
+        teams = tuple(place for place, team in enumerate(games.teams) if team in rated)
+        if teams not in self._season_fits:
+            results = select(games, np.flatnonzero(games.played), np.array(teams))
+            with threadpool_limits(1, "blas"):
+                fit = fit_model(results, self.options, lenient=True, with_glm=False)
+            self._season_fits[teams] = fit
+        return self._season_fits[teams]
+
+    @cached_property
+    def _season_fits(self) -> dict[tuple[int, ...], Fit]:
+        return {}
 
 
 def _positions(fit: Fit, teams: Names) -> Ints:

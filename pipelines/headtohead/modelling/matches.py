@@ -9,6 +9,7 @@ from headtohead.forecasts.series import AT_HOME, AWAY, NEUTRAL, match_chances, s
 from headtohead.modelling.forecaster import Forecaster
 from headtohead.modelling.players import choose_player, player_names
 from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints, Names, Table
+from headtohead.ratings.data.subsets import select
 from headtohead.settings.forecasts import MatchSettings
 from headtohead.warehouse.reading import choose
 
@@ -69,7 +70,7 @@ def forecast_match(
         match = Match(forecaster, teams, chances, [])
         if one_game and forecaster.options.margins:
             mean, sd = fit.gap([first], [second], sites)
-            margins = forecaster.form().margins.forecast(mean, sd**2, np.array(sites))
+            margins = forecaster.standing.margins.forecast(mean, sd**2, np.array(sites))
             match.remarks.extend(_margin_remarks(teams[0], margins[:, 0]))
     if one_game and len(meetings):
         chance = _listed(forecaster, teams, fixtures, meetings[0]).chances[0]
@@ -111,6 +112,8 @@ def _when(games: Comparisons, row: int) -> str:
 
 
 def _listed(forecaster: Forecaster, teams: Names, games: Comparisons, row: int) -> Match:
+    if not forecaster.options.dynamic:  # other games do not bear on this one
+        games, row = select(games, np.array([row])), 0
     outlook, listed_first = forecaster.outlook(games), games.teams[games.first[row]]
     chances = outlook.chances[:: 1 if listed_first == teams[0] else -1, row]
     if np.isnan(chances).any():
@@ -128,7 +131,8 @@ def _imagined(
     used, which = np.unique(sites, return_inverse=True)
     ids, positions = np.unique(teams, return_inverse=True)
     first, second = np.where(used == AWAY, positions[::-1, None], positions[:, None])
-    games = Comparisons(ids, first, second, *np.zeros((3, len(used))), at_home=used != NEUTRAL)
+    none = np.zeros(len(used))
+    games = Comparisons(ids, first, second, none, none, none, at_home=used != NEUTRAL)
     games = _with_starters(games, list(range(len(used))), starters)
     if len(sites) == 1:
         return _listed(forecaster, teams, games, 0)

@@ -83,7 +83,9 @@ def test_forecasts_are_those_of_the_textbook_filter(filtered):
 
 
 @pytest.mark.parametrize("repeats", [1, 20])
-def test_a_large_fields_are_too_but_for_dropping_covariances_each_day(textbook_model, monkeypatch, repeats):
+def test_a_large_fields_are_too_but_for_dropping_covariances_each_day(
+    textbook_model, monkeypatch, repeats
+):
     monkeypatch.setattr(problem, "MOST_JOINT_TEAMS", 0)
     games, _ = simulated_league(teams=TEAMS, seasons=2, days=10)
     games = replace(games, at_home=~games.at_home)

@@ -56,5 +56,5 @@ def digest(problem: FormProblem, blocks: list[slice], centred_on: Ints) -> str:
         *(part for each in (design, centre) for part in (each.indptr, each.indices, each.data)),
         problem.covariate_units,
     ):
-        total.update(np.ascontiguousarray(values))
+        total.update(values.astype(float).tobytes())
     return total.hexdigest()

@@ -121,7 +121,7 @@ class Effects:
         every_game = np.ones(len(rows), dtype=bool)
         sides = _design(list(zip(places.T, signs[0].ravel(), strict=True)), every_game, teams.size)
         setting: list[Entry] = [
-            (HOME, games.at_home[rows] * float(home_effect)),
+            (HOME, (games.at_home[rows] & home_effect).astype(float)),
             (RUST, np.sum(signs * rust * (teams != NOBODY), axis=(1, 2))),
             *enumerate(covariates[rows].T, start=FIRST_COVARIATE),
         ]
@@ -146,7 +146,7 @@ class Effects:
         """
         per_game = self.members[0].size
         first = len(self.franchise) + after * (self.abilities.shape[0] - len(self.franchise)) // 2
-        rows = first + per_game * turns[:, None] + np.arange(per_game)
+        rows: Ints = first + per_game * turns[:, None] + np.arange(per_game)
         return rows.reshape(-1, *self.members.shape[1:])
 
 

@@ -8,7 +8,7 @@ The weights a and b are hyperparameters: they are whatever best forecasts later 
 """
 
 from dataclasses import dataclass, fields, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -65,7 +65,7 @@ class Evidence:
         return cls(outcome, dispersion, figures, games.at_home[rows], results, units, likelihood)
 
     @property
-    def arrays(self) -> dict[str, np.ndarray]:
+    def arrays(self) -> dict[str, Any]:
         """Those that have a row for each event."""
         return {each.name: getattr(self, each.name) for each in fields(self)[:-2]}
 

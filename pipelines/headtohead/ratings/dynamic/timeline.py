@@ -84,7 +84,7 @@ class Timeline:
     @cached_property
     def clock(self) -> Ints:
         """The days that have passed within seasons. Abilities drift only on those."""
-        return np.r_[0, np.cumsum(np.diff(self.day) * (np.diff(self.season) == 0))]
+        return np.cumsum(np.r_[0, np.diff(self.day) * (np.diff(self.season) == 0)])
 
     @cached_property
     def turn(self) -> Ints:
@@ -95,7 +95,7 @@ class Timeline:
 
     @cached_property
     def results_before(self) -> Ints:
-        return np.r_[0, np.cumsum(self.reveals)]
+        return np.cumsum(np.r_[0, self.reveals])
 
     @property
     def past(self) -> int:

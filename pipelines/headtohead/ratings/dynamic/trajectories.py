@@ -13,8 +13,7 @@ from headtohead.ratings.dynamic.effects import FIRST_COVARIATE, HOME, NEW_PLAYER
 from headtohead.ratings.dynamic.kalman import UNSEEN, KalmanFilter, Update
 from headtohead.ratings.dynamic.problem import MOST_JOINT_TEAMS, FormProblem
 from headtohead.ratings.fit import Fit
-from headtohead.ratings.inference.gaussian import Covariance, DenseCovariance
-from headtohead.ratings.inference.tables import Z_95
+from headtohead.ratings.inference.gaussian import Z_95, Covariance, DenseCovariance
 from headtohead.ratings.model.estimate import Estimate, Model, Spread
 
 
@@ -100,13 +99,16 @@ class Trajectories:
         covariance: Covariance = (
             DenseCovariance.centred((dense := root.toarray()) @ dense.T, centring)
             if teams <= MOST_JOINT_TEAMS
-            else _Independent.of(root, teams, beliefs.given.variants - 1)
+            else _Independent.from_root(root, teams, beliefs.given.variants - 1)
         )
         mean = centring(mean)
         spread = Spread(float(np.sqrt(np.mean((mean**2 + covariance.variances)[:teams]))))
         method = "dynamic" if problem.options.dynamic else "margins"
         return SeasonEnd(
-            Fit(model, Estimate(method, mean, lambda: covariance, ability_sd=spread)),
+            Fit(
+                model,
+                Estimate(method, mean, lambda: covariance, ability_sd=spread, engine="kalman"),
+            ),
             self._history(0.0 if problem.joint_kinds else level),
             self._players(beliefs, design[:teams]),
         )
@@ -193,7 +195,7 @@ class _Independent(Covariance):
     shared: Floats  # parameters x errors
 
     @classmethod
-    def of(cls, root: sparse.csr_array, teams: int, shared_errors: int) -> "_Independent":
+    def from_root(cls, root: sparse.csr_array, teams: int, shared_errors: int) -> "_Independent":
         shared = root[:, -shared_errors:].toarray()
         shared[:teams] -= shared[:teams].mean(axis=0)
         return cls(root[:, :-shared_errors].power(2).sum(axis=1), shared)
@@ -203,8 +205,8 @@ class _Independent(Covariance):
         return len(self.own)
 
     def between(self, one: Ints, other: Ints) -> Floats:
-        together: Floats = sum(error[one] * error[other] for error in self.shared.T)
-        return together + self.own[one] * (one == other)
+        own: Floats = self.own[one] * (one == other)
+        return sum((error[one] * error[other] for error in self.shared.T), own)
 
     def noise(self, draws: int, generator: np.random.Generator) -> Floats:
         own = generator.standard_normal((draws, self.size)) * np.sqrt(self.own)

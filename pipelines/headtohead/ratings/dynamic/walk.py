@@ -90,16 +90,17 @@ class RecordedWalk(Walk):
         seasons = problem.timeline.season[[block.start for block in self.blocks]]
         # New results mostly follow the last block; a corrected score is mostly of this season.
         stops = {int(np.searchsorted(seasons, seasons[-1])), len(self.blocks) - 1} - {0}
+        if self.learns[-1] and self.results[-1] <= REPLAYED_GAMES:
+            stops.add(len(self.blocks))  # so that a forecast need not repeat that last replay
         self._stops = stops if problem.options.dynamic else set()
         self._trajectories = cache(partial(Trajectories, problem))
         self.restart(self.beliefs.given)
         self.checkpoints = self._resume(checkpoints) if problem.options.dynamic else []
         for index in range(self.taken, len(self.blocks)):
-            known = any(each.blocks == index for each in self.checkpoints)
-            if index in self._stops and not known:
-                self.checkpoints.append(self._checkpoint())
             self.take()
             self.learn(index)
+            if self.taken in self._stops:
+                self.checkpoints.append(self._checkpoint())
         self.checkpoints = [each for each in self.checkpoints if each.blocks in stops]
         for season in np.unique(problem.timeline.season[problem.timeline.past :]).tolist():
             if season > self.beliefs.season:  # it has only fixtures
