@@ -9,18 +9,20 @@ if TYPE_CHECKING:
     from headtohead.api.comparing import compare as compare
     from headtohead.api.fitting import fit as fit
     from headtohead.api.forecasting import backtest as backtest
-    from headtohead.api.forecasting import bracket as bracket
     from headtohead.api.forecasting import predict as predict
+    from headtohead.api.odds import bracket as bracket
     from headtohead.api.odds import simulate as simulate
+    from headtohead.api.standings import standings as standings
 
 _MODULES = {
     "backtest": "api.forecasting",
-    "bracket": "api.forecasting",
+    "bracket": "api.odds",
     "compare": "api.comparing",
     "definitions": "orchestration.definitions",
     "fit": "api.fitting",
     "predict": "api.forecasting",
     "simulate": "api.odds",
+    "standings": "api.standings",
 }
 __all__ = ["HeadToHeadError", *_MODULES]
 

@@ -1,9 +1,21 @@
-"""A season played out, from a project's published warehouse."""
+"""Seasons and knockouts played out, from a project's published warehouse."""
+
+import datetime
+from collections.abc import Sequence
+from pathlib import Path
 
 import pandas as pd
 
 from headtohead.api.forecasting import Folder, as_frame, open_forecaster
+from headtohead.api.standings import with_whole_numbers
+from headtohead.modelling.brackets import bracket_draws, bracket_odds
+from headtohead.modelling.forecaster import Forecaster
+from headtohead.modelling.odds import SeasonOdds
+from headtohead.modelling.seasons import LeagueSeason, season_on
+from headtohead.settings.forecasts import BracketSettings
 from headtohead.settings.odds import SimulateSettings
+from headtohead.settings.project import Project
+from headtohead.warehouse.reading import open_warehouse
 
 
 def simulate(
@@ -13,13 +25,60 @@ def simulate(
     seed: int = 0,
     model: str | None = None,
     season: int | None = None,
+    as_of: str | datetime.date | None = None,
+    assume: str | Sequence[str] = (),
     project: Folder = ".",
 ) -> pd.DataFrame:
-    """Play out the regular season: each team's wins, and its chance of each finishing place."""
+    """Play out the season and its playoff by the league's rules, and give each team's odds.
+
+    `assume` takes "TEAM", which then wins its next game, or "GAME_ID=TEAM".
+    """
     request = SimulateSettings.parse(
-        {"draws": draws, "seed": seed, "model": model, "season": season}
+        {"draws": draws, "seed": seed, "model": model, "season": season, "as_of": as_of}
     )
-    with open_forecaster(project, league, request) as forecaster:
-        odds = forecaster.season_odds(request)
-        places = enumerate(odds.pop("place_chances").T, start=1)
-        return as_frame(forecaster, odds | {f"place_{place}": chances for place, chances in places})
+    found = Project.at(Path(project))
+    name = found.league_name(league)
+    with open_warehouse(found.published) as connection:
+        year, settings = season_on(connection, name, request), found.leagues[name]
+        request = request.model_copy(update={"season": year})
+        forecaster = Forecaster.of(connection, name, settings, request)
+        source = LeagueSeason(connection, name, settings, year)
+        odds = SeasonOdds(
+            source, forecaster, request, [assume] if isinstance(assume, str) else assume
+        )
+        table = odds.table()
+    places = enumerate(table.pop("place_chances").T, start=1)
+    frame = as_frame(forecaster, table | {f"place_{place}": chances for place, chances in places})
+    frame.attrs["rules"] = source.rules.name
+    return with_whole_numbers(frame)
+
+
+def bracket(
+    league: str,
+    teams: Sequence[str],
+    *,
+    host: str | None = None,
+    higher_seed_hosts: bool = False,
+    best_of: int | None = None,
+    pattern: str | None = None,
+    draws: int | None = None,
+    seed: int = 0,
+    model: str | None = None,
+    season: int | None = None,
+    project: Folder = ".",
+) -> pd.DataFrame:
+    """Give each team's chance to reach each round; `teams` are in seed order.
+
+    With `draws`, give that many simulated tournaments instead, a row per game.
+    """
+    rules = BracketSettings.parse(
+        {"teams": teams, "host": host, "higher_seed_hosts": higher_seed_hosts}
+        | {"best_of": best_of, "pattern": pattern, "model": model, "season": season}
+        | ({} if draws is None else {"draws": draws, "seed": seed})
+    )
+    with open_forecaster(project, league, rules) as forecaster:
+        if draws is not None:
+            return as_frame(forecaster, bracket_draws(forecaster, rules))
+        odds = bracket_odds(forecaster, rules)
+        by_round = {name: odds["chance"][odds["round"] == name] for name in odds["round"]}
+        return as_frame(forecaster, {"team": odds["team"][odds["round_number"] == 1], **by_round})

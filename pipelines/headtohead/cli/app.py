@@ -12,12 +12,12 @@ from typing import Annotated
 import typer
 
 from headtohead.cli.output import say
-from headtohead.errors import HeadToHeadError, plain_cause
+from headtohead.errors import HeadToHeadError, is_interrupt, plain_cause
 
 # Each is a function in the module of the same name.
 COMMANDS = (
     *("demo", "init", "run", "ui", "show", "sql", "report", "rank"),
-    *("predict", "bracket", "simulate", "backtest"),
+    *("standings", "predict", "bracket", "simulate", "backtest"),
 )
 
 app = typer.Typer(
@@ -70,3 +70,10 @@ def main() -> None:
     except OSError as error:
         say(plain_cause(error))
         sys.exit(1)
+    except MemoryError:
+        say("There is not enough memory for this.")
+        sys.exit(1)
+    except (KeyboardInterrupt, RuntimeError) as error:
+        if not is_interrupt(error):
+            raise
+        sys.exit(130)

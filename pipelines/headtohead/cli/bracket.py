@@ -27,9 +27,9 @@ def bracket(
     output: Format = "table",
 ) -> None:
     """Give each team's chance to reach each round of a knockout."""
-    from headtohead.api import forecasting
+    from headtohead.api import odds
 
-    frame = forecasting.bracket(
+    frame = odds.bracket(
         league,
         teams,
         host=host,

@@ -15,7 +15,8 @@ from headtohead.cli.show import show
 TO_TRY = (
     "show baseball --model bayes",
     "predict football ALD BIR --at ALD",
-    "simulate hockey",
+    "standings football",
+    "simulate hockey --assume ALD",
     'sql "from marts.fits"',
     "report",
     "ui",
@@ -28,7 +29,7 @@ def demo(
 ) -> None:
     """Make a project of simulated games, run it offline and print its rankings."""
     from headtohead.demo.project import make_demo
-    from headtohead.warehouse.refresh import Request
+    from headtohead.orchestration.outcome import Request
 
     context.obj = context.obj / folder
     project = make_demo(context.obj)

@@ -7,8 +7,9 @@ import numpy as np
 
 from headtohead.errors import HeadToHeadError
 from headtohead.forecasts.posterior_draws import likely_worlds, random_worlds
-from headtohead.forecasts.seasons import adding
-from headtohead.forecasts.series import AT_HOME, AWAY, chances_by_game, series_chances
+from headtohead.forecasts.series import chances_by_game, series_chances
+from headtohead.leagues.playoffs import AT_HOME, AWAY, bracket_order
+from headtohead.leagues.records import adding
 from headtohead.ratings.data.comparisons import Floats, Ints, Table
 from headtohead.ratings.fit import Fit
 from headtohead.ratings.inference.draws import Draws
@@ -29,10 +30,7 @@ class Bracket:
     @cached_property
     def slots(self) -> Ints:
         """The seeds from the top of the draw to the bottom. One past the last team is a bye."""
-        seeds = np.array([0])
-        while len(seeds) < len(self.teams):
-            seeds = np.c_[seeds, 2 * len(seeds) - 1 - seeds].ravel()
-        return seeds
+        return bracket_order(len(self.teams))
 
     @property
     def rounds(self) -> list[str]:

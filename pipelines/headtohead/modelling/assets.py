@@ -2,11 +2,11 @@
 
 from functools import cache
 
-from headtohead.modelling import forecast_tables
+from headtohead.modelling import forecast_tables, league_tables
 from headtohead.modelling.fits import FITS
 from headtohead.warehouse.graph import Graph
 
 
 @cache
 def graph() -> Graph:
-    return Graph([FITS, *forecast_tables.ASSETS])
+    return Graph([FITS, *forecast_tables.ASSETS, *league_tables.ASSETS])

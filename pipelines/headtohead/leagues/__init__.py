@@ -1,0 +1,1 @@
+"""A league's rules at work: standings, tiebreakers and playoffs, for many seasons at a time."""
