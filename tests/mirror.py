@@ -9,6 +9,11 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
+import pytest
+
+from headtohead.errors import HeadToHeadError
+from projects import publish_directly
+
 
 class Seen(NamedTuple):
     path: str
@@ -81,3 +86,10 @@ def league_at(server, source, seasons, name="league"):
         f'[leagues.{name}]\nsource = "{source}"\nurl = "{server.url}"\nseasons = "{seasons}"\n'
         "requests_per_second = 1000\n"
     )
+
+
+def refusal(project):
+    """Why the project cannot be published."""
+    with pytest.raises(HeadToHeadError) as raised:
+        publish_directly(project)
+    return str(raised.value)

@@ -88,8 +88,8 @@ seasons as (
     group by all
 ),
 
-partial_seasons as (
-    select league, season from seasons group by all having bool_and(is_partial)
+coverage as (
+    select league, season, bool_and(is_partial) as is_partial from seasons group by all
 )
 
 select
@@ -114,7 +114,7 @@ select
     end as neutral_reason,
     if(forfeit in ('H', 'V'), 'forfeit', null) as notes,
     details,
-    partial_seasons.season is not null as partial,
+    coverage.is_partial as partial,
     set_aside,
     case
         when game_date is null or length(date) != 8
@@ -138,8 +138,10 @@ select
     end as problem
 from games
 left join seasons using (league, season, is_from_mlb)
-left join partial_seasons using (league, season)
+left join coverage using (league, season)
 left join owners as host
     on (games.league, games.season, games.park, home) = (host.league, host.season, host.park, host.team)
 left join owners as visitor
     on (games.league, games.season, games.park, away) = (visitor.league, visitor.season, visitor.park, visitor.team)
+-- The postseason files hold every year, also those that have no log here.
+where games.season is null or coverage.season is not null

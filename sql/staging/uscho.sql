@@ -29,11 +29,15 @@ select
         when homescore = oppscore and regexp_matches(concat_ws(' ', ot, notes), '(?i)\bSO\b|shootout') then 'SO'
         when homescore is not null and regexp_matches(ot, '(?i)OT|SO') then 'OT'
     end as overtime,
+    if(lower(rtrim(site, '.')) in ('vs', 'v'), 'marked neutral by the source', null) as neutral_reason,
     notes,
     case
         when upper(type) = 'EX' then 'exhibition'
         when list_has_any([home, opponent], (select list(placeholders.team) from placeholders))
             then 'the teams are not yet known'
     end as set_aside,
-    if(date is null, 'the Date is missing', null) as problem
+    case
+        when date is null then 'the Date is missing'
+        when lower(rtrim(site, '.')) not in ('@', 'at', 'vs', 'v') then format('the site "{}" is not @ or vs', site)
+    end as problem
 from raw.uscho

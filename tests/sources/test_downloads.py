@@ -1,4 +1,5 @@
 import gzip
+import re
 from datetime import date
 
 import pytest
@@ -8,8 +9,19 @@ from headtohead.demo.simulation import SPORTS, simulate_league
 from headtohead.errors import HeadToHeadError
 from headtohead.sources.nflverse import GAMES, TEAMS
 from headtohead.sources.retrosheet import POSTSEASON
-from mirror import files_of, league_at, zipped
-from projects import CLUB, log, make_project, query, results, run, run_cleanly, tables
+from mirror import files_of, league_at, refusal, zipped
+from projects import (
+    CLUB,
+    log,
+    log_row,
+    make_project,
+    publish_directly,
+    query,
+    results,
+    run,
+    run_cleanly,
+    tables,
+)
 
 LOG, NAMES = "gamelogs/gl2024.zip", "CurrentNames.csv"
 ODD_ANSWERS = [
@@ -42,18 +54,18 @@ def football(site, tmp_path):
 
 def test_a_season_that_is_not_out_is_no_error_but_a_gap_is(site, tmp_path):
     project = make_project(tmp_path, league_at(site, "retrosheet", "2024-"))
-    run_cleanly(project)
+    publish_directly(project)
     assert query(project, "select season, played from meta.seasons") == [(2024, 60)]
     project = make_project(tmp_path, league_at(site, "retrosheet", "2023-"))
-    assert "lacks the season 2023" in run(project).failure
+    assert "lacks the season 2023" in refusal(project)
     project = make_project(tmp_path, league_at(site, "retrosheet", date.today().year))
-    assert run_cleanly(project).refreshed == {"league": "no season is out yet"}
+    assert "no games" in publish_directly(project)[-1]
 
 
 def test_an_outage_keeps_that_league_and_refreshes_the_others(site, tmp_path):
     settings = CLUB + league_at(site, "retrosheet", 2024)
     project = make_project(tmp_path, settings, {"club.csv": results()})
-    run_cleanly(project)
+    publish_directly(project)
     before = tables(project, "league")
     site.scripted[LOG] = [(503, {}, b"")] * 5
     (tmp_path / "club.csv").write_text(results(games=50))
@@ -64,10 +76,11 @@ def test_an_outage_keeps_that_league_and_refreshes_the_others(site, tmp_path):
 
 def test_a_download_that_lost_its_games_is_held_back_until_accepted(site, tmp_path):
     project = make_project(tmp_path, league_at(site, "retrosheet", 2024))
-    run_cleanly(project)
+    publish_directly(project)
     site.files[LOG] = zipped("gl2024.txt", log(2024, games=30))
-    for force in (False, True):
-        assert "has 30 results, down from 60" in run(project, force=force).failure
+    assert re.search("has 30 results.*, down from 60", refusal(project))
+    assert "down from 60" in run(project, force=True).failure
+    assert "If-None-Match" not in [seen for seen in site.seen if seen.path == LOG][-1].headers
     assert query(project, "select played from meta.seasons") == [(60,)]
     run_cleanly(project, accept_losses=True)
     assert query(project, "select played from meta.seasons") == [(30,)]
@@ -75,7 +88,7 @@ def test_a_download_that_lost_its_games_is_held_back_until_accepted(site, tmp_pa
 
 def test_finished_nhl_weeks_are_not_asked_for_again(site, hockey, tmp_path):
     project = make_project(tmp_path, league_at(site, "nhl", 2024))
-    run_cleanly(project)
+    publish_directly(project)
     assert query(project, "select games, played from meta.seasons") == [(350, 275)]
     site.seen.clear()
     assert run_cleanly(project).unchanged == ["league"]
@@ -90,7 +103,7 @@ def test_nflverse_is_followed_through_its_redirect(site, tmp_path):
     for path in files_of(tmp_path / "site"):
         site.scripted[path] = [(302, {"Location": f"/cdn/{path}"}, b"")]
     project = make_project(tmp_path, league_at(site, "nflverse", "2023-"))
-    run_cleanly(project)
+    publish_directly(project)
     assert query(project, "select season, games from meta.seasons") == [(2023, 144), (2024, 144)]
     assert ("Alderport Admirals",) in query(project, "select name from core.teams")
 
@@ -169,3 +182,13 @@ def test_a_blocked_nhl_download_resumes_and_force_starts_again(site, hockey, sta
         asked()
     assert asked()[0] == "v1/schedule/2024-12-03"
     assert "v1/schedule/2024-10-08" in asked(force=True)
+
+
+def test_a_postseason_may_lose_no_game(site, tmp_path):
+    series = [log_row(f"202410{day}", "AAA", "BBB", 2, 1) for day in range(10, 30)]
+    site.files["gamelogs/gldv.zip"] = zipped("gldv.txt", "".join(series[:18]))
+    site.files["gamelogs/glws.zip"] = zipped("glws.txt", "".join(series[18:]))
+    project = make_project(tmp_path, league_at(site, "retrosheet", 2024))
+    publish_directly(project)
+    site.files["gamelogs/glws.zip"] = zipped("glws.txt", series[18])
+    assert "19 results in the postseason, down from 20" in refusal(project)

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from mirror import zipped
-from projects import BALL, log, log_row, make_project, query, run, run_cleanly
+from mirror import refusal, zipped
+from projects import BALL, log, log_row, make_project, publish_directly, query
 
 NFL = '[leagues.nfl]\nsource = "nflverse"\npath = "games.csv"\n'
 NFL_HEADER = "game_id,season,game_type,gameday,home_team,away_team,home_score,away_score,location\n"
@@ -33,7 +33,7 @@ def test_retrosheet_forfeits_parks_and_suspended_games(tmp_path):
         "logs/post/glws.txt": postseason,
     }
     project = make_project(tmp_path, BALL, files)
-    run_cleanly(project)
+    publish_directly(project)
     late = "select home, home_score, outcome, neutral, stage, day(known_on) from core.games"
     assert query(project, f"{late} where month(date) >= 9 order by date") == [
         ("AAA", 9, "away", False, "regular", 1),
@@ -45,7 +45,7 @@ def test_retrosheet_forfeits_parks_and_suspended_games(tmp_path):
     assert query(project, "from core.set_aside") == [
         ("ball", "logs/GL2024.TXT", 62, "ruled no decision", 2024)
     ]
-    run_cleanly(make_project(tmp_path, BALL + 'venues = "listed"'))
+    publish_directly(make_project(tmp_path, BALL + 'venues = "listed"'))
     assert query(project, "select count(*) from core.games where neutral or swapped") == [(0,)]
 
 
@@ -54,7 +54,7 @@ def test_retrosheet_names_follow_the_season_and_a_zip_beside_its_text_counts_onc
     files = {f"logs/gl{year}.txt": log(year) for year in (2023, 2024)}
     project = make_project(tmp_path, BALL, files | {"logs/CurrentNames.csv": names})
     (tmp_path / "logs/gl2024.zip").write_bytes(zipped("gl2024.txt", log(2024)))
-    run_cleanly(project)
+    publish_directly(project)
     assert query(project, "select name, franchise, color from core.teams where team = 'AAA'") == [
         ("Old Town", "OAK", "#003831"),
         ("New Town", "OAK", "#003831"),
@@ -69,11 +69,11 @@ def test_retrosheet_fixtures_stand_in_until_the_log_is_out(tmp_path):
     )
     files = {"logs/gl2024.txt": log(2024), "logs/2025schedule.csv": fixtures}
     project = make_project(tmp_path, BALL, files)
-    run_cleanly(project)
+    publish_directly(project)
     seasons = "select season, games, played from meta.seasons order by 1"
     assert query(project, seasons) == [(2024, 60, 60), (2025, 1, 0)]
     (tmp_path / "logs/gl2025.txt").write_text(log(2025))
-    run_cleanly(project)
+    publish_directly(project)
     assert query(project, seasons) == [(2024, 60, 60), (2025, 60, 60)]
 
 
@@ -91,7 +91,7 @@ def test_retrosheet_fixtures_stand_in_until_the_log_is_out(tmp_path):
 )
 def test_a_malformed_log_row_is_named_with_its_line(tmp_path, row, cause):
     project = make_project(tmp_path, BALL, {"logs/gl2024.txt": log(2024) + "\n" + row})
-    assert f"logs/gl2024.txt, line 62: {cause}" in run(project).failure
+    assert f"logs/gl2024.txt, line 62: {cause}" in refusal(project)
     assert not project.published.exists()
 
 
@@ -103,7 +103,7 @@ def test_nflverse_neutral_unplayed_and_changed_ids(tmp_path):
     )
     teams = "team_abbr,team_name,team_color\nLAR,Los Angeles Rams,#003594\n"
     project = make_project(tmp_path, NFL, {"games.csv": games, "teams_colors_logos.csv": teams})
-    run_cleanly(project)
+    publish_directly(project)
     assert query(project, "select stage, outcome, neutral from core.games order by game_id") == [
         ("regular", "home", False),
         ("post", "away", True),
@@ -135,7 +135,7 @@ def test_nflverse_neutral_unplayed_and_changed_ids(tmp_path):
 )
 def test_a_malformed_nflverse_row_is_named_with_its_line(tmp_path, row, cause):
     project = make_project(tmp_path, NFL, {"games.csv": NFL_HEADER + row})
-    assert f"games.csv, line 2: {cause}" in run(project).failure
+    assert f"games.csv, line 2: {cause}" in refusal(project)
 
 
 def nhl_game(number, state="OFF", scores=(3, 2), **changes):
@@ -167,7 +167,7 @@ def test_nhl_states_types_and_overlapping_replies(tmp_path):
         for name, games in {"z.json": first, "2025-01-05": second}.items()
     }
     project = make_project(tmp_path, '[leagues.nhl]\nsource = "nhl"\npath = "nhl"', files)
-    run_cleanly(project)
+    publish_directly(project)
     games = "select game_id, season, stage, outcome, neutral from core.games order by 1"
     assert query(project, games) == [
         ("1", 2024, "regular", "home", True),
@@ -182,7 +182,7 @@ def test_nhl_states_types_and_overlapping_replies(tmp_path):
         (6, "not a league game (gameType 19)"),
     ]
     (tmp_path / "nhl/z.json").write_text("<html>")
-    assert "z.json, line 1: it is not JSON" in run(project).failure
+    assert "z.json, line 1: it is not JSON" in refusal(project)
 
 
 def test_uscho_with_sites_and_aliases(tmp_path):
@@ -193,7 +193,7 @@ def test_uscho_with_sites_and_aliases(tmp_path):
         ' { date = 2025-01-07, teams = ["East St.", "North"] }, { notes = "Beanpot" }]'
     )
     project = make_project(tmp_path, settings, {"college.csv": SCHEDULE})
-    outcome = run_cleanly(project)
+    warnings = publish_directly(project)
     games = "select season, stage, home, away, outcome, neutral from core.games order by date"
     assert query(project, games) == [
         (2024, "regular", "North", "South", "tie", False),
@@ -204,13 +204,13 @@ def test_uscho_with_sites_and_aliases(tmp_path):
     ]
     assert query(project, "select source_line, reason from core.set_aside") == [(2, "exhibition")]
     assert query(project, "select color from core.teams where team = 'North'") == [("#aa0000",)]
-    assert outcome.warnings == [
-        'college: Sites rule 3 ({"notes":"Beanpot"}) matches no game.',
-        'college: The alias "Nobody" matches no team.',
+    assert sorted(line.removeprefix("college: ") for line in warnings) == [
+        'Sites rule 3 ({"notes":"Beanpot"}) matches no game.',
+        'The alias "Nobody" matches no team.',
     ]
-    assert run_cleanly(project).warnings == outcome.warnings
+    assert publish_directly(project) == warnings
     (tmp_path / "college.csv").write_text(SCHEDULE.splitlines()[0])
-    assert "college.csv: it holds no games" in run(project).failure
+    assert "college.csv: it holds no games" in refusal(project)
 
 
 def test_nflverse_overtime_spread_and_quarterbacks(tmp_path, stage):
@@ -259,3 +259,13 @@ def test_uscho_overtime_and_placeholders(tmp_path, stage):
     assert staged.rows("distinct set_aside", "source_line > 4") == [
         ("the teams are not yet known",)
     ]
+
+
+@pytest.mark.parametrize("header", ["", "...4", "Location"])
+def test_uscho_marks_a_neutral_site_with_vs(tmp_path, stage, header):
+    games = (f"1/13/2025,North,1,{mark},South,2\n" for mark in ("@", "vs", "VS.", "", "near"))
+    text = f"Date,Opponent,OppScore,{header},Home,HomeScore\n" + "".join(games)
+    (tmp_path / "college.csv").write_text(text)
+    staged = stage(source="uscho", path="college.csv")
+    assert staged.rows("source_line", "neutral_reason is not null") == [(3,), (4,)]
+    assert staged.rows("problem", "problem is not null") == [('the site "near" is not @ or vs',)]

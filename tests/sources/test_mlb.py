@@ -8,7 +8,8 @@ import pytest
 
 from headtohead.errors import HeadToHeadError
 from headtohead.sources import game_logs
-from mirror import zipped
+from mirror import league_at, zipped
+from projects import make_project, publish_directly, query
 
 REGULAR = "api/v1/schedule?sportId=1&season={}&gameType=R"
 POST = "api/v1/schedule?sportId=1&season={}&gameType=F,D,L,W"
@@ -231,3 +232,26 @@ def test_a_real_log_is_partial_only_once_it_is_cut(shared):
             lines = archive.read(archive.namelist()[0]).rstrip(game_logs.PADDING).split(b"\n")
         assert not game_logs.stops_short(season, b"\n".join(lines))
         assert game_logs.stops_short(season, b"\n".join(lines[: len(lines) * 3 // 4]))
+
+
+def test_the_real_2024_ranks_alike_before_and_after_its_log_appears(shared, site, tmp_path):
+    def published():
+        publish_directly(project)
+        [(credit, partial)] = query(
+            project, "select credit, partial from meta.leagues join meta.seasons using (league)"
+        )
+        ranks = "select model, team, rank, round(ability, 9), round(se, 9) from marts.rankings"
+        return "MLB Advanced Media" in credit, partial, query(project, f"{ranks} order by all")
+
+    saved = shared / "data/mlb_statsapi/schedule_2024.json.gz"
+    site.files[REGULAR.format(2024)] = gzip.decompress(saved.read_bytes())
+    settings = (
+        league_at(site, "retrosheet", 2024) + f'in_season = true\nin_season_url = "{site.url}"'
+    )
+    project = make_project(tmp_path, settings)
+    *notes, from_api = published()
+    assert (notes, len(from_api)) == ([True, False], 60)
+    site.files["gamelogs/gl2024.zip"] = (
+        shared / "data/retrosheet/gamelogs/gl2024.zip"
+    ).read_bytes()
+    assert published() == (False, False, from_api)

@@ -162,17 +162,20 @@ def _verify(kind: str, path: Path) -> None:
 
 
 def read_games(file: SourceFile, league: League) -> pa.Table:
-    details = league.covariates
-    details += [f"{name}_name" for name in details if name.endswith("_pitcher")]
+    names = [f"{column}_name" for column in league.covariates if column.endswith("_pitcher")]
     read = stats_api.read_rows if file.kind == "in_season" else game_logs.read_rows
-    return read(file, sorted(set(details)))
+    return read(file, sorted({*league.covariates, *names}))
 
 
 def _read_names(path: Path) -> Iterator[Team]:
     text = game_logs.text_of(path).decode("utf-8-sig", errors="replace")
     if not text.strip():
         raise InputError(path, None, "it is empty.")
-    for line, row in enumerate(csv.reader(io.StringIO(text, newline=None)), start=1):
+    try:
+        rows = list(csv.reader(io.StringIO(text, newline=None)))
+    except csv.Error as error:
+        raise InputError(path, None, f"it is not CSV: {error}.") from None
+    for line, row in enumerate(rows, start=1):
         if not "".join(row).strip():
             continue
         if len(row) < 8 or not (year := re.search(r"\d{4}", row[7])):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from headtohead.reader import Rows
-    from headtohead.reader.values.dates import DateOrder
+    from headtohead.settings.reading import DateOrder
 
 
 def _is_score(header: str) -> bool:
@@ -25,7 +25,12 @@ def raw_columns(headers: Sequence[str], date: str) -> dict[str, str]:
 
 
 def read_table(
-    path: Path, required: Sequence[str], optional: Sequence[str], date: str, usual: DateOrder
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str],
+    date: str,
+    usual: DateOrder,
+    by_content: Mapping[str, Callable[[list[str]], bool]] | None = None,
 ) -> pa.Table:
     """Cells stay text, but for the date and scores. `usual` settles dates that read two ways."""
     import pyarrow as pa
@@ -33,7 +38,7 @@ def read_table(
     from headtohead.reader import read_dates, read_rows
     from headtohead.reader.values.dates import AmbiguousDatesError
 
-    rows = read_rows(path, required, optional)
+    rows = read_rows(path, required, optional, by_content)
     if not len(rows):
         raise InputError(path, None, "it holds no games.")
     try:

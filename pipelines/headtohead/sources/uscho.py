@@ -30,14 +30,20 @@ def find(path: Path, league: League) -> list[SourceFile]:
     return schedules
 
 
+def _marks_sites(cells: list[str]) -> bool:
+    """The column of "@" and "vs" has no header on the site. Some copies leave "@" blank."""
+    marks = [cell.lower().rstrip(".") for cell in cells if cell not in ("", "NA")]
+    return 2 * sum(mark in ("@", "at", "vs", "v") for mark in marks) > len(marks)
+
+
 def read_games(file: SourceFile, league: League) -> pa.Table:
-    return read_table(file.path, REQUIRED, OPTIONAL, "Date", usual="month-first")
+    return read_table(file.path, REQUIRED, OPTIONAL, "Date", "month-first", {"Site": _marks_sites})
 
 
 SOURCE = Source(
     title="USCHO's college hockey schedules",
     credit="Results from USCHO.com.",
-    columns=raw_columns(REQUIRED + OPTIONAL, "Date"),
+    columns=raw_columns((*REQUIRED, *OPTIONAL, "Site"), "Date"),
     find=find,
     read_games=read_games,
 )
