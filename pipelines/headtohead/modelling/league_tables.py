@@ -44,7 +44,7 @@ def _odds(connection: DuckDBPyConnection, plan: LeaguePlan) -> SeasonOdds | None
     if not (asked or (0 < len(source.names) <= MOST_TEAMS and is_under_way(source.as_of(None)))):
         return None
     request = request.model_copy(update={"season": year})
-    forecaster = Forecaster.of(connection, plan.name, plan.league, request, {})
+    forecaster = Forecaster.of(connection, plan.name, plan.league, request)
     if not asked and forecaster.latest_with_results is None:
         return None
     return SeasonOdds(source, forecaster, request)
@@ -85,7 +85,7 @@ def _brackets(
 ) -> Iterator[Batch]:
     for name, rules in plan.league.brackets.items():
         try:
-            forecaster = Forecaster.of(connection, plan.name, plan.league, rules, {})
+            forecaster = Forecaster.of(connection, plan.name, plan.league, rules)
             yield {**_about(forecaster), "bracket": name}, make(forecaster, rules)
         except HeadToHeadError as error:
             raise HeadToHeadError(f"The bracket {name}: {error}") from None
