@@ -20,7 +20,6 @@ from headtohead.modelling.storing import insert
 from headtohead.ratings.data.comparisons import Table
 from headtohead.settings.forecasts import (
     BacktestSettings,
-    BracketSettings,
     MatchSettings,
 )
 from headtohead.settings.project import Project
@@ -60,37 +59,6 @@ def predict(
     for remark in match.remarks:
         announce(remark)
     return as_frame(match.forecaster, match.table)
-
-
-def bracket(
-    league: str,
-    teams: Sequence[str],
-    *,
-    host: str | None = None,
-    higher_seed_hosts: bool = False,
-    best_of: int | None = None,
-    pattern: str | None = None,
-    draws: int | None = None,
-    seed: int = 0,
-    model: str | None = None,
-    season: int | None = None,
-    project: Folder = ".",
-) -> pd.DataFrame:
-    """Give each team's chance to reach each round; `teams` are in seed order.
-
-    With `draws`, give that many simulated tournaments instead, a row per game.
-    """
-    rules = BracketSettings.parse(
-        {"teams": teams, "host": host, "higher_seed_hosts": higher_seed_hosts}
-        | {"best_of": best_of, "pattern": pattern, "model": model, "season": season}
-        | ({} if draws is None else {"draws": draws, "seed": seed})
-    )
-    with open_forecaster(project, league, rules) as forecaster:
-        if draws is not None:
-            return as_frame(forecaster, forecaster.bracket_draws(rules))
-        odds = forecaster.bracket_odds(rules)
-        by_round = {name: odds["chance"][odds["round"] == name] for name in odds["round"]}
-        return as_frame(forecaster, {"team": odds["team"][odds["round_number"] == 1], **by_round})
 
 
 def backtest(

@@ -9,13 +9,11 @@ import pandas as pd
 from headtohead.api.forecasting import Folder, as_frame, open_forecaster
 from headtohead.api.standings import with_whole_numbers
 from headtohead.modelling.brackets import bracket_draws, bracket_odds
-from headtohead.modelling.forecaster import Forecaster
 from headtohead.modelling.odds import SeasonOdds
-from headtohead.modelling.seasons import LeagueSeason, season_on
+from headtohead.modelling.seasons import LeagueSeason
 from headtohead.settings.forecasts import BracketSettings
 from headtohead.settings.odds import SimulateSettings
 from headtohead.settings.project import Project
-from headtohead.warehouse.reading import open_warehouse
 
 
 def simulate(
@@ -36,17 +34,12 @@ def simulate(
     request = SimulateSettings.parse(
         {"draws": draws, "seed": seed, "model": model, "season": season, "as_of": as_of}
     )
-    found = Project.at(Path(project))
-    name = found.league_name(league)
-    with open_warehouse(found.published) as connection:
-        year, settings = season_on(connection, name, request), found.leagues[name]
-        request = request.model_copy(update={"season": year})
-        forecaster = Forecaster.of(connection, name, settings, request)
-        source = LeagueSeason(connection, name, settings, year)
-        odds = SeasonOdds(
-            source, forecaster, request, [assume] if isinstance(assume, str) else assume
-        )
-        table = odds.table()
+    settings = Project.at(Path(project)).leagues
+    with open_forecaster(project, league, request) as forecaster:
+        name = forecaster.league
+        source = LeagueSeason(forecaster.connection, name, settings[name], forecaster.season)
+        assumed = [assume] if isinstance(assume, str) else assume
+        table = SeasonOdds(source, forecaster, request, assumed).table()
     places = enumerate(table.pop("place_chances").T, start=1)
     frame = as_frame(forecaster, table | {f"place_{place}": chances for place, chances in places})
     frame.attrs["rules"] = source.rules.name

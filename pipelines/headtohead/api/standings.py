@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from headtohead.modelling.seasons import LeagueSeason, season_on
+from headtohead.modelling.as_of import season_as_of
+from headtohead.modelling.seasons import LeagueSeason
 from headtohead.modelling.standings import COLUMNS, season_table
 from headtohead.settings.odds import StandingsSettings
 from headtohead.settings.project import Project
-from headtohead.warehouse.reading import open_warehouse
+from headtohead.warehouse.reading import choose_season, open_warehouse
 
 
 def standings(
@@ -27,7 +28,9 @@ def standings(
     found = Project.at(Path(project))
     name = found.league_name(league)
     with open_warehouse(found.published) as connection:
-        year = season_on(connection, name, request)
+        year = choose_season(connection, name, request.season)
+        if request.as_of and request.season is None:
+            year = season_as_of(connection, name, request.as_of)
         source = LeagueSeason(connection, name, found.leagues[name], year)
         table, whole = season_table(source, request.as_of), source.is_whole
     frame = pd.DataFrame({column: table.get(column) for column in COLUMNS})

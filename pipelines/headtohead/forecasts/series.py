@@ -9,8 +9,6 @@ from headtohead.ratings.data.comparisons import Floats, Ints
 from headtohead.ratings.fit import Fit
 from headtohead.ratings.inference.draws import Draws
 
-AT_HOME, NEUTRAL, AWAY = 1, 0, -1  # the first side's
-
 
 def chances_by_game(
     worlds: Draws, first: Ints, second: Ints, site: Ints, hosted_games: Sequence[bool]

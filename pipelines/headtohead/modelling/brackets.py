@@ -24,8 +24,7 @@ def bracket_odds(forecaster: Forecaster, rules: BracketSettings) -> Table:
     }
     return {
         "seed": seed + 1,
-        "team": teams,
-        "name": np.array([forecaster.names[team] for team in teams], dtype=object),
+        **forecaster.named(teams),
         "round_number": played + 1,
         "round": np.array(bracket.rounds, dtype=object)[played],
         "chance": chances.ravel(),

@@ -1,18 +1,16 @@
 """The forecasts as assets. Each table exists always, and is empty where nothing is asked for."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from headtohead.errors import HeadToHeadError
 from headtohead.modelling.backtests import scored_games
 from headtohead.modelling.fit_tables import KEY
 from headtohead.modelling.forecaster import Forecaster
 from headtohead.modelling.storing import insert
 from headtohead.ratings.data.comparisons import Table
-from headtohead.settings.forecasts import BracketSettings, SeriesSettings
+from headtohead.settings.forecasts import SeriesSettings
 from headtohead.settings.league import League
 from headtohead.warehouse.plan import LeaguePlan
 from headtohead.warehouse.steps import Asset
@@ -57,25 +55,6 @@ def _predictions(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[B
             yield _about(forecaster), forecaster.predictions()
 
 
-def _brackets(
-    make: Callable[[Forecaster, BracketSettings], Table],
-    connection: DuckDBPyConnection,
-    plan: LeaguePlan,
-) -> Iterator[Batch]:
-    for name, rules in plan.league.brackets.items():
-        try:
-            forecaster = Forecaster.of(connection, plan.name, plan.league, rules)
-            yield {**_about(forecaster), "bracket": name}, make(forecaster, rules)
-        except HeadToHeadError as error:
-            raise HeadToHeadError(f"The bracket {name}: {error}") from None
-
-
-def _season_odds(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[Batch]:
-    if request := plan.league.simulate:
-        forecaster = Forecaster.of(connection, plan.name, plan.league, request)
-        yield _about(forecaster), forecaster.season_odds(request)
-
-
 def _scored_games(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[Batch]:
     if request := plan.league.backtest:
         for rows in scored_games(connection, plan.name, plan.league, request):
@@ -94,32 +73,6 @@ PREDICTIONS = forecast_asset(
     expected_margin double, margin_low double, margin_high double""",
     _predictions,
 )
-BRACKET_ODDS = forecast_asset(
-    "marts.bracket_odds",
-    "One row per team and round of a declared bracket, with its chance of getting there.",
-    """bracket varchar, seed integer, team varchar, name varchar,
-    round_number integer, round varchar, chance double""",
-    partial(_brackets, Forecaster.bracket_odds),
-    lambda league: league.brackets,
-)
-BRACKET_DRAWS = forecast_asset(
-    "marts.bracket_draws",
-    "One row per game of each simulated tournament of a declared bracket.",
-    """bracket varchar, draw integer, round_number integer, round varchar, slot integer,
-    game integer, higher_seed varchar, lower_seed varchar, host varchar,
-    winner varchar, loser varchar, series_winner varchar""",
-    partial(_brackets, Forecaster.bracket_draws),
-    lambda league: league.brackets,
-)
-SEASON_ODDS = forecast_asset(
-    "marts.season_odds",
-    "One row per team, from simulations of the regular season's remaining games.",
-    """team varchar, name varchar, wins integer, losses integer, ties integer, remaining integer,
-    expected_wins double, wins_low integer, wins_high integer,
-    p_first double, expected_place double, place_chances double[]""",
-    _season_odds,
-    lambda league: league.simulate,
-)
 SCORED_GAMES = forecast_asset(
     "forecasts.scored_games",
     "One row per game and model or baseline, forecast from the days before it.",
@@ -128,4 +81,4 @@ SCORED_GAMES = forecast_asset(
     _scored_games,
     lambda league: league.backtest,
 )
-ASSETS = (PREDICTIONS, BRACKET_ODDS, BRACKET_DRAWS, SEASON_ODDS, SCORED_GAMES)
+ASSETS = (PREDICTIONS, SCORED_GAMES)

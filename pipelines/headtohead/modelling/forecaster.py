@@ -11,10 +11,8 @@ from duckdb import DuckDBPyConnection
 from threadpoolctl import threadpool_limits
 
 from headtohead.errors import HeadToHeadError, ModelError
-from headtohead.forecasts.brackets import Bracket
 from headtohead.forecasts.fixtures import has_prior, with_fixtures
 from headtohead.forecasts.outlook import Outlook
-from headtohead.forecasts.seasons import simulate_season
 from headtohead.modelling.as_of import games_as_of, season_as_of, select_games
 from headtohead.modelling.form_tables import read_checkpoints
 from headtohead.modelling.games import Games, read_games
@@ -24,10 +22,8 @@ from headtohead.ratings.data.subsets import select
 from headtohead.ratings.dynamic import Checkpoint, Form, fit_form
 from headtohead.ratings.fit import Fit
 from headtohead.ratings.methods import fit_model
-from headtohead.settings.forecasts import BracketSettings
 from headtohead.settings.league import League
 from headtohead.settings.model import ModelOptions, Stage
-from headtohead.settings.odds import SimulateSettings
 from headtohead.warehouse.reading import choose, choose_season, team_names
 
 FORM, HIERARCHICAL = "form", "hierarchical"
@@ -217,46 +213,6 @@ class Forecaster:
             **dict(zip(MARGINS, outlook.margins, strict=True)),
         }
 
-    def bracket_odds(self, rules: BracketSettings) -> Table:
-        """Give a row for each team and round."""
-        fit, bracket = self._bracket(rules)
-        chances = bracket.chances(fit).T
-        seed, played = np.indices(chances.shape).reshape(2, -1)
-        return {
-            "seed": seed + 1,
-            **self.named(fit.teams[bracket.teams][seed]),
-            "round_number": played + 1,
-            "round": np.array(bracket.rounds, dtype=object)[played],
-            "chance": chances.ravel(),
-        }
-
-    def bracket_draws(self, rules: BracketSettings) -> Table:
-        fit, bracket = self._bracket(rules)
-        games = bracket.draws(fit, rules.draws, rules.seed)
-        teams = np.append(fit.teams[bracket.teams], [None])  # so that -1 is nobody
-        sides = ("higher_seed", "lower_seed", "host", "winner", "loser", "series_winner")
-        return {
-            **{name: games[name] for name in ("draw", "round_number")},
-            "round": np.array(bracket.rounds, dtype=object)[games["round_number"] - 1],
-            **{name: games[name] for name in ("slot", "game")},
-            **{name: teams[games[name]] for name in sides},
-        }
-
-    def season_odds(self, request: SimulateSettings) -> Table:
-        games = select(self.schedule.comparisons, np.flatnonzero(self.schedule.stage == "regular"))
-        if not len(games.teams):
-            raise HeadToHeadError(f"{self.league} has no regular-season games in {self.season}.")
-        odds = simulate_season(self.fit(games.teams), games, request.draws, request.seed)
-        return {**self.named(odds["team"]), **odds}
-
-    def _bracket(self, rules: BracketSettings) -> tuple[Fit, Bracket]:
-        teams = self.teams(rules.teams)
-        fit = self.fit(teams)
-        seeds = _positions(fit, teams)
-        host = None if rules.host is None else choose("team", rules.host, self.names)
-        position = dict(zip(teams, seeds, strict=True)).get(host)  # None: all games are neutral
-        return fit, Bracket(seeds, position, rules.higher_seed_hosts, rules.hosted_games)
-
     def named(self, teams: Names) -> Table:
         return {"team": teams, "name": np.array([self.names[team] for team in teams], dtype=object)}
 
@@ -316,7 +272,3 @@ class Forecaster:
     @cached_property
     def _season_fits(self) -> dict[tuple[int, ...], Fit]:
         return {}
-
-
-def _positions(fit: Fit, teams: Names) -> Ints:
-    return np.array([fit.teams.tolist().index(team) for team in teams])

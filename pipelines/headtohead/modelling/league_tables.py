@@ -13,7 +13,7 @@ from headtohead.modelling.brackets import bracket_draws, bracket_odds
 from headtohead.modelling.forecast_tables import PREDICTIONS, Batch, forecast_asset
 from headtohead.modelling.forecaster import Forecaster
 from headtohead.modelling.odds import SeasonOdds, is_under_way
-from headtohead.modelling.seasons import LeagueSeason, season_on
+from headtohead.modelling.seasons import LeagueSeason
 from headtohead.modelling.standings import COLUMNS, all_tables
 from headtohead.modelling.storing import insert
 from headtohead.ratings.data.comparisons import Table
@@ -39,12 +39,10 @@ def _odds(connection: DuckDBPyConnection, plan: LeaguePlan) -> SeasonOdds | None
     """Give the odds that the league asks for, or else those of a season under way."""
     request, asked = plan.league.simulation, bool(plan.league.simulate)
     assert request
-    year = season_on(connection, plan.name, request)
-    source = LeagueSeason(connection, plan.name, plan.league, year, "staging.games")
+    forecaster = Forecaster.of(connection, plan.name, plan.league, request)
+    source = LeagueSeason(connection, plan.name, plan.league, forecaster.season, "staging.games")
     if not (asked or (0 < len(source.names) <= MOST_TEAMS and is_under_way(source.as_of(None)))):
         return None
-    request = request.model_copy(update={"season": year})
-    forecaster = Forecaster.of(connection, plan.name, plan.league, request)
     if not asked and forecaster.latest_with_results is None:
         return None
     return SeasonOdds(source, forecaster, request)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from headtohead.errors import HeadToHeadError
-from headtohead.forecasts.series import AT_HOME, AWAY, NEUTRAL, match_chances, series_chances
+from headtohead.forecasts.series import match_chances, series_chances
+from headtohead.leagues.playoffs import AT_HOME, AWAY, NEUTRAL
 from headtohead.modelling.forecaster import Forecaster
 from headtohead.modelling.players import choose_player, player_names
 from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints, Names, Table

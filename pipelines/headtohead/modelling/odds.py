@@ -16,7 +16,7 @@ from headtohead.leagues.standings import ranking_so_far
 from headtohead.modelling.assumptions import read_assumptions
 from headtohead.modelling.forecaster import Forecaster
 from headtohead.modelling.seasons import LeagueSeason
-from headtohead.ratings.data.comparisons import Comparisons, Ints, Table
+from headtohead.ratings.data.comparisons import Comparisons, Table
 from headtohead.ratings.data.subsets import select
 from headtohead.settings.odds import SimulateSettings
 
@@ -55,7 +55,7 @@ class SeasonOdds:
     def table(self) -> Table:
         """Give a row per team, from the best."""
         odds = Odds(self._simulation, self.request.draws, self.request.seed)
-        table = self._named(np.arange(len(self.season.teams))) | odds.table()
+        table = self.forecaster.named(self.season.teams) | odds.table()
         best_first = np.argsort(table["expected_place"], kind="stable")
         return {name: values[best_first] for name, values in table.items()}
 
@@ -75,7 +75,7 @@ class SeasonOdds:
         rows = odds.leverage()
         games, teams = self.season.open_games[rows.pop("game")], self.season.teams
         return {
-            **self._named(rows.pop("team")),
+            **self.forecaster.named(teams[rows.pop("team")]),
             "game_id": games.game_id,
             "date": games.date,
             "home": teams[games.home],
@@ -101,10 +101,6 @@ class SeasonOdds:
         """The day of the latest result that counts."""
         last = self.forecaster.day or date.max
         return max((day for day in self.source.result_days if day <= last), default=None)
-
-    def _named(self, teams: Ints) -> Table:
-        names = np.array(list(self.source.names.values()), dtype=object)
-        return {"team": self.season.teams[teams], "name": names[teams]}
 
     def _open_games(self) -> Comparisons:
         """The open games as the model sees them. A filled-in fixture has only its teams."""

@@ -22,9 +22,7 @@ from headtohead.leagues.season import (
 )
 from headtohead.ratings.data.comparisons import Flags, Names, Table
 from headtohead.settings.league import League
-from headtohead.settings.odds import StandingsSettings
 from headtohead.settings.rules import PLAIN, Rules
-from headtohead.warehouse.reading import choose_season
 
 PAST_SEASONS = 2  # before this one, to take scores from
 
@@ -173,15 +171,3 @@ class LeagueSeason:
 def require_dates(undated: int) -> None:
     if undated:
         raise HeadToHeadError(f"--as-of needs a date for every result, and {undated:,} have none.")
-
-
-def season_on(connection: DuckDBPyConnection, league: str, request: StandingsSettings) -> int:
-    """The season asked for, or else the latest that had results by the day."""
-    if request.season is not None or request.as_of is None:
-        return choose_season(connection, league, request.season)
-    query = """
-        select coalesce(max(season) filter (not coalesce(known_on > ?, false)), min(season))
-        from core.games where league = ? and outcome is not null
-    """
-    season = connection.execute(query, [request.as_of, league]).fetchall()[0][0]
-    return choose_season(connection, league, season)
