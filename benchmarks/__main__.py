@@ -5,17 +5,19 @@ import tempfile
 from pathlib import Path
 
 from fits import bayes, fit, large
+from forecasts import forecasts
 from growth import growth
 from measuring import SHARED
+from odds import odds, playoff_brier
 from pipeline import nfl, pipeline
 
-PARTS = {part.__name__: part for part in (pipeline, nfl, fit, large, bayes, growth)}
-NEED_REAL_DATA = ("pipeline", "nfl", "bayes")
+ON_REAL_DATA = (pipeline, nfl, bayes, forecasts, odds, playoff_brier)
+PARTS = {part.__name__: part for part in (*ON_REAL_DATA, fit, large, growth)}
 
 for name in sys.argv[1:] or PARTS:
     if name not in PARTS:
         sys.exit(f"The parts are: {', '.join(PARTS)}.")
-    if name in NEED_REAL_DATA and not SHARED.is_dir():
+    if PARTS[name] in ON_REAL_DATA and not SHARED.is_dir():
         print(f"\nSkipped {name}: the real data in ../shared is absent.")
         continue
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,11 +1,13 @@
--- One row per season of a league, with its games counted.
+-- One row per season of a league, with the fingerprint that lets a run skip reading it.
 select
     league,
     season::integer as season,
     count(*) as games,
     count(outcome) as played,
-    coalesce(bool_or(partial), false) as partial
+    coalesce(bool_or(partial), false) as partial,
+    any_value(fingerprint) as fingerprint
 from staging.games
+left join staging.seasons using (season)
 where set_aside is null
 group by all
 order by all

@@ -29,8 +29,9 @@ SPOILERS = {
 
 
 @pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.name)
-def test_each_check_can_fail(check, project):
+def test_each_check_can_fail(check, project, monkeypatch):
     before = project.published.read_bytes()
+    monkeypatch.setattr(graph(), "checks_for", lambda *_: [check])
     with open_build(LeaguePlan(project, "ball"), graph()) as build:
         assert build.check(check) == []
         build.connection.execute(SPOILERS[check.name])
@@ -39,5 +40,5 @@ def test_each_check_can_fail(check, project):
             with pytest.raises(HeadToHeadError, match=f"the check {check.name} failed"):
                 publish(build)
         else:
-            assert publish(build).warnings == problems
+            assert set(publish(build).warnings) == set(problems)
     assert project.published.read_bytes() == before

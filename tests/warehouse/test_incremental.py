@@ -98,7 +98,7 @@ def test_only_what_changed_is_redone(tmp_path, monkeypatch):
 def test_the_builds_may_be_deleted_or_damaged(project):
     before = tables(project)
     shutil.rmtree(project.build_folder("club"))
-    (project.build_folder("ball") / "build.duckdb").write_text("damaged")
+    next(project.build_folder("ball").glob("*.duckdb")).write_text("damaged")
     assert run_cleanly(project, force=True).refreshed.keys() == {"club", "ball"}
     assert tables(project) == before
 

@@ -64,7 +64,8 @@ def _spec(
 def _step(
     location: Location, asset: Asset, spec: dg.AssetSpec, lane: str | None = None
 ) -> dg.AssetsDefinition:
-    checks = graph().checks[asset.name]
+    leagues = location.project.leagues
+    checks = graph().checks_for(asset.name, [leagues[lane]] if lane else leagues.values())
     check_specs = [
         dg.AssetCheckSpec(
             check.name,

@@ -25,14 +25,16 @@ from headtohead.warehouse.steps import Asset, Check
 SET_UP = """
     create schema if not exists audit;
     create table if not exists audit.assets (
-        asset varchar, code varchar, recipe varchar, version varchar, work varchar, run_id varchar
+        asset varchar, recipe varchar, version varchar, work varchar, run_id varchar
     );
     create table if not exists audit.checks (name varchar, recipe varchar, problems varchar[]);
 """
 
+# This table is most of the warehouse, so only the seasons whose files changed are written again.
+BY_SEASON = "core.games"
+
 
 class Made(NamedTuple):
-    code: str
     recipe: str | None  # None after a failure
     version: str
     work: str | None  # what was redone, in a few words
@@ -43,21 +45,28 @@ class Made(NamedTuple):
 def open_build(plan: LeaguePlan, graph: Graph) -> Iterator["Build"]:
     """Wait for any other run of the league to let go of its build, and open it."""
     plan.folder.mkdir(parents=True, exist_ok=True)
-    path, spill = plan.folder / "build.duckdb", plan.folder / "spill"
+    # Other code may make other tables, so each version of it starts a build afresh.
+    path, spill = plan.folder / f"build-{code_fingerprint()[:12]}.duckdb", plan.folder / "spill"
     with FileLock(plan.folder / "lock"):
         shutil.rmtree(spill, ignore_errors=True)
         with connect(spill) as connection:
             try:
+                if not path.exists():
+                    _delete_builds(plan)
                 connection.execute(f"attach {literal(path)} as build")
             except duckdb.Error as error:
                 if "lock" in str(error).split():
                     raise
-                for damaged in plan.folder.glob("build.duckdb*"):
-                    damaged.unlink()
+                _delete_builds(plan)  # it is damaged
                 connection.execute(f"attach {literal(path)} as build")
             connection.execute(f"use build; {SET_UP}")
             attach_plan(connection, plan)
             yield Build(connection, plan, graph)
+
+
+def _delete_builds(plan: LeaguePlan) -> None:
+    for file in plan.folder.glob("build*.duckdb*"):
+        file.unlink()
 
 
 class Build:
@@ -112,7 +121,8 @@ class Build:
         rows = self.connection.execute("from audit.checks").fetchall()
         results = {(name, recipe): problems for name, recipe, problems in rows}
         warnings = []
-        for check in (check for name in self.used for check in self.graph.checks[name]):
+        league = [self.plan.league]
+        for check in (check for name in self.used for check in self.graph.checks_for(name, league)):
             problems = results.get((check.name, self._check_recipe(check)))
             if problems is None or (problems and check.blocking):
                 state = "failed" if problems else "has not run on these tables"
@@ -124,6 +134,11 @@ class Build:
             if name not in self.used and asset.is_published:
                 self.make(asset)
         return warnings
+
+    def seasons_kept_since(self, record: str) -> list[int]:
+        """The seasons whose files are as they were when `record` noted their fingerprints."""
+        query = f"select season from staging.seasons semi join {record} using (season, fingerprint)"
+        return [season for (season,) in self.connection.execute(query).fetchall()]
 
     def _require_inputs(self, asset: Asset) -> None:
         for name in self.graph.makers_of(asset.inputs):
@@ -157,26 +172,42 @@ class Build:
 
     def _make(self, asset: Asset, last: Made | None) -> str:
         execute = self.connection.execute
+        reusable = last and not self.plan.force
+        if asset.name == BY_SEASON:
+            return self._make_changed_seasons(
+                asset, kept=self.seasons_kept_since("audit.seasons") if reusable else []
+            )
         if asset.sql:
             kind = "view" if asset.is_view else "table"
             execute(f"create schema if not exists {asset.schema}")
             execute(f"create or replace {kind} {asset.name} as {asset.sql}")
             return ""
         is_used = asset.name in self.used
-        reusable = last and last.code == code_fingerprint() and is_used and not self.plan.force
-        if not (asset.incremental and reusable):
+        if not (asset.incremental and reusable and is_used):
             for table, columns in {asset.name: asset.columns, **asset.side_tables}.items():
                 declared = ", ".join(f'"{name}" {kind}' for name, kind in columns.items())
                 execute(f"create schema if not exists {table.partition('.')[0]}")
                 execute(f"create or replace table {table} ({declared or 'league varchar'})")
         return (asset.fill(self.connection, self.plan) or "") if asset.fill and is_used else ""
 
+    def _make_changed_seasons(self, asset: Asset, kept: list[int]) -> str:
+        changed = f"season not in {literal(kept)}"
+        self.connection.execute(
+            f"delete from {asset.name} where {changed}; "
+            f"insert into {asset.name} from ({asset.sql}\n) where {changed}"
+            if kept
+            else f"create schema if not exists {asset.schema}; "
+            f"create or replace table {asset.name} as {asset.sql}"
+        )
+        self.connection.execute("create or replace table audit.seasons as from staging.seasons")
+        return ""
+
     def _record(self, asset: Asset, recipe: str, work: str) -> Made:
         version = recipe
         if asset.name in INGEST:
             listing = f"select fingerprint from {asset.schema}.found"
             version = fingerprint(recipe, self.connection.execute(listing).fetchall())
-        made = Made(code_fingerprint(), recipe, version, work, self.plan.run_id)
+        made = Made(recipe, version, work, self.plan.run_id)
         self.connection.execute(f"delete from audit.assets where asset = '{asset.name}'")
         insert_rows(self.connection, "audit.assets", [(asset.name, *made)])
         return made

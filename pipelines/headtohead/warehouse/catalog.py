@@ -1,7 +1,7 @@
 """What the published file holds, and which of it is ours. `meta.tables` records the latter."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -83,6 +83,14 @@ class Catalog:
         """The columns that a user added to one of our tables."""
         found = self.relations[name].columns if name in self.relations else ()
         return [column for column in found if column not in self.entries[name].columns]
+
+    def retired(self, still_made: Collection[str]) -> list[str]:
+        """Forget the tables that only an earlier release made. Give those that hold only ours."""
+        names = [n for n, e in self.entries.items() if not e.made_by and n not in still_made]
+        ours = [name for name in names if name in self.relations and self.relations[name].comment]
+        ours = [name for name in ours if not self.added_columns(name)]
+        self.entries = {name: entry for name, entry in self.entries.items() if name not in names}
+        return ours
 
     @contextmanager
     def keeping_indexes(self, name: str) -> Iterator[None]:

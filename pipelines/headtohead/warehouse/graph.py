@@ -1,6 +1,6 @@
 """Every asset and check of a league's build, and what each one needs first."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from graphlib import TopologicalSorter
 
 from headtohead.locations import SQL_FOLDER
@@ -10,6 +10,16 @@ from headtohead.warehouse.staging import DOWNLOADS, STAGING
 from headtohead.warehouse.steps import Asset, Check
 
 INGEST = (DOWNLOADS.name, STAGING.name)
+
+# Dagster spends time on every asset and check, so none is declared that would have no rows to
+# make or to look at. These tables hold rows only for some leagues.
+USED_BY: dict[str, Callable[[League], object]] = {
+    "marts.judges": lambda league: league.source == "file",
+    "marts.rating_history": lambda league: any(m.dynamic for m in league.models.values()),
+    "plan.aliases": lambda league: league.aliases,
+    "plan.sites": lambda league: league.sites,
+    "plan.published_results": DOWNLOADS.used_by,
+}
 
 
 class Graph:
@@ -45,6 +55,13 @@ class Graph:
         used: dict[str, Asset] = {}
         for name, asset in self.assets.items():
             fed = asset.sql is None or used.keys() & self.makers_of(asset.inputs)
-            if fed and any(map(asset.used_by, leagues)):
+            if fed and any(map(USED_BY.get(name, asset.used_by), leagues)):
                 used[name] = asset
         return list(used.values())
+
+    def checks_for(self, asset: str, leagues: Collection[League]) -> list[Check]:
+        return [
+            check
+            for check in self.checks[asset]
+            if all(any(map(USED_BY[table], leagues)) for table in USED_BY.keys() & check.inputs)
+        ]

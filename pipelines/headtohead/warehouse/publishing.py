@@ -46,9 +46,12 @@ def publish(build: Build, *, drop_removed: bool = False) -> Publication:
         work, losses = _work_done(build), _losses(connection, before, plan)
         assets = [asset for asset in build.graph.assets.values() if asset.is_published]
         assets += _make_records(build, (credit, "\n".join(warnings) or None, fingerprint))
+        its_seasons = f"(from published.meta.seasons where league = {literal(plan.name)})"
+        is_trusted = is_intact and published.get(plan.name) and not plan.force
+        kept = build.seasons_kept_since(its_seasons) if is_trusted else []
         with swap.draft():
             draft = Catalog(connection, "draft")
-            written = write_tables(connection, draft, assets, [plan.name, *removed])
+            written = write_tables(connection, draft, assets, plan.name, kept, removed)
             if not is_intact:  # someone edited our tables, so the others are published again too
                 others = f"league != {literal(plan.name)}"
                 connection.execute(f"update meta.leagues set fingerprint = null where {others}")

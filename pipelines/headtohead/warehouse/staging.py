@@ -11,7 +11,7 @@ from headtohead.locations import SQL_FOLDER
 from headtohead.sources.base import SourceFile
 from headtohead.sources.finding import Found, find_files
 from headtohead.warehouse.database import insert_rows, literal
-from headtohead.warehouse.fingerprints import fingerprint
+from headtohead.warehouse.fingerprints import code_fingerprint, fingerprint
 from headtohead.warehouse.plan import LeaguePlan
 from headtohead.warehouse.steps import Asset, typed_columns
 
@@ -72,26 +72,54 @@ def _stage(connection: DuckDBPyConnection, plan: LeaguePlan) -> str:
             connection.execute("delete from staging.teams; delete from staging.files")
             insert_rows(connection, "staging.teams", [(plan.name, *team) for team in teams])
             insert_rows(connection, "staging.files", listing)
-            connection.execute(f"create or replace table staging.games as {_staging_sql(plan)}")
+            _stage_seasons(connection, plan, _season_fingerprints(files, listing))
         connection.execute("delete from staging.found")
         record = (found.credit, found.warnings, found_fingerprint(plan, found))
         insert_rows(connection, "staging.found", [record])
     return f"files read: {len(changed)} of {len(files)}"
 
 
-def _staging_sql(plan: LeaguePlan) -> str:
-    """`games.sql` reads the rows that the source's own model gives as `listed`."""
+def _season_fingerprints(
+    files: list[SourceFile], listing: list[tuple[object, ...]]
+) -> dict[int, str]:
+    """One for each season with files of its own. All depend on the files that have no season."""
+    by_season: dict[int | None, list[object]] = {}
+    for file, row in zip(files, listing, strict=True):
+        by_season.setdefault(file.season, []).append(row[-1])
+    shared = (code_fingerprint(), by_season.get(None))
+    return {season: fingerprint(shared, own) for season, own in by_season.items() if season}
+
+
+def _stage_seasons(
+    connection: DuckDBPyConnection, plan: LeaguePlan, seasons: dict[int, str]
+) -> None:
+    """Run the source's own model, as `listed`, then `games.sql`, on the seasons that changed."""
+    before = connection.execute("from staging.seasons").fetchall()
+    kept = literal([season for season, digest in before if seasons.get(season) == digest])
+    source = plan.league.source
     own, shared = (
-        (SQL_FOLDER / "staging" / f"{name}.sql").read_text("utf-8")
-        for name in (plan.league.source, "games")
+        (SQL_FOLDER / f"staging/{name}.sql").read_text("utf-8") for name in (source, "games")
     )
-    return f"with listed as ({own}\n) from ({shared}\n)"
+    connection.execute(
+        f"create or replace view raw.{source} as "
+        f"from raw.all_rows where file_season is null or file_season not in {kept}"
+    )
+    changed = f"season is null or season not in {kept}"
+    rows = f"with listed as ({own}\n) from ({shared}\n) where {changed}"
+    if kept == "[]":
+        connection.execute(f"create or replace table staging.games as {rows}")
+    else:
+        connection.execute(
+            f"delete from staging.games where {changed}; insert into staging.games {rows}"
+        )
+    connection.execute("delete from staging.seasons")
+    insert_rows(connection, "staging.seasons", list(seasons.items()))
 
 
 def _replace_raw_rows(
     connection: DuckDBPyConnection, plan: LeaguePlan, changed: list[SourceFile], kept: list[object]
 ) -> None:
-    raw = f"raw.{plan.league.source}"
+    raw = "raw.all_rows"
     if kept:
         connection.execute(f"delete from {raw} where source_file not in {literal(kept)}")
     else:
@@ -151,6 +179,7 @@ STAGING = Asset(
     fill=_stage,
     side_tables={
         "staging.files": FILES,
+        "staging.seasons": {"season": "integer", "fingerprint": "varchar"},
         "staging.found": {"credit": "varchar", "warnings": "varchar[]", "fingerprint": "varchar"},
         "staging.teams": typed_columns(
             varchar="league team franchise name color", integer="first_season"

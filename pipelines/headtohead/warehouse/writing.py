@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from duckdb import DuckDBPyConnection
 
 from headtohead.errors import HeadToHeadError
+from headtohead.warehouse.build import BY_SEASON
 from headtohead.warehouse.catalog import LEDGER, Catalog
 from headtohead.warehouse.database import FORMAT_VERSION, identifier, literal
 from headtohead.warehouse.glossary import meaning
@@ -32,9 +33,14 @@ BOOKKEEPING = (
 
 
 def write_tables(
-    connection: DuckDBPyConnection, draft: Catalog, assets: list[Asset], leagues: list[str]
+    connection: DuckDBPyConnection,
+    draft: Catalog,
+    assets: list[Asset],
+    league: str,
+    kept_seasons: list[int],
+    removed: list[str],
 ) -> dict[str, list[str]]:
-    """Put the build's rows in place of these leagues'. Give each table's columns that are ours."""
+    """Replace one league's rows and delete those removed. Give our columns of each table."""
     built = Catalog(connection, "build").relations
     written = {}
     for asset in (*BOOKKEEPING, *assets):
@@ -44,6 +50,7 @@ def write_tables(
         )
         draft.require_ours(table, is_view=asset.is_view)
         written[table] = list(columns)
+        changed = f"season not in {literal(kept_seasons)}" if table == BY_SEASON else "true"
         connection.execute(f"create schema if not exists {asset.schema}")
         if asset.is_view:
             connection.execute(f"create or replace view {table} as {asset.sql}")
@@ -51,11 +58,14 @@ def write_tables(
             declared = ", ".join(f"{identifier(name)} {kind}" for name, kind in columns.items())
             connection.execute(f"create table {table} ({declared})")
         else:
-            replaced = [] if asset in BOOKKEEPING else leagues
+            replaced = f"(league = {literal(league)} and {changed} or league in {literal(removed)})"
+            replaced = "false" if asset in BOOKKEEPING else replaced
             written[table] = _make_room(connection, draft, table, columns, replaced)
         _comment(connection, asset, written[table])
         if not (asset.is_view or asset in BOOKKEEPING):
-            connection.execute(f"insert into {table} by name from build.{table}")
+            connection.execute(f"insert into {table} by name from build.{table} where {changed}")
+    for table in draft.retired(written):
+        connection.execute(f"drop table {table}")
     connection.execute(f"""
         insert into meta.format (version) select 0 where not exists (from meta.format);
         update meta.format set version = {FORMAT_VERSION}
@@ -68,11 +78,10 @@ def _make_room(
     draft: Catalog,
     table: str,
     columns: Mapping[str, str],
-    leagues: list[str],
+    replaced: str,
 ) -> list[str]:
-    """Give a published table these columns, and remove these leagues' rows from it."""
+    """Give a published table these columns, and remove the rows that `replaced` selects."""
     found, added = draft.relations[table].columns, draft.added_columns(table)
-    replaced = f"league in {literal(leagues)}" if leagues else "false"
 
     def holds_values(column: str, rows: str) -> bool:
         query = f"from {table} where {rows} and {identifier(column)} is not null limit 1"
