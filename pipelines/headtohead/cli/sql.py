@@ -23,8 +23,8 @@ def sql(
 
     with open_warehouse(Project.at(context.obj).published) as connection:
         try:
-            answer = connection.sql(sys.stdin.read() if query == "-" else query)
-            if answer is not None:
-                print_rows(answer.columns, streamed(answer), output)
+            connection.execute(sys.stdin.read() if query == "-" else query)
+            if columns := [column[0] for column in connection.description or ()]:
+                print_rows(columns, streamed(connection), output)
         except duckdb.Error as error:
             raise HeadToHeadError(str(error)) from None

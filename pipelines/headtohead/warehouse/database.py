@@ -81,8 +81,8 @@ def fetch(connection: DuckDBPyConnection, query: str, **parameters: Any) -> list
     return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
 
 
-def streamed(relation: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
-    while rows := relation.fetchmany(10_000):
+def streamed(connection: DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
+    while rows := connection.fetchmany(10_000):
         yield from rows
 
 
