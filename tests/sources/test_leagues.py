@@ -248,7 +248,7 @@ def test_uscho_overtime_and_placeholders(tmp_path, stage):
         "Date,Opponent,OppScore,Home,HomeScore,OT,Notes\n"
         "1/13/2025,North,1,Oregon,2,0 OT,\n"
         "1/14/2025,North,2,Hill/Dale,2,OT,NOR wins SO 1-0Winter Cup\n"
-        "1/15/2025,North,,Hill/Dale,,,\n"
+        "1/15/2025,NORTH.,,Hill/Dale,,,\n"
         "1/16/2025,North,,LIU or Army,,,\n"
         "1/16/2025,SLU / FSU,,North,,,\n"
         "1/17/2025,SLU/FSU,,North,,,\n"
@@ -256,6 +256,7 @@ def test_uscho_overtime_and_placeholders(tmp_path, stage):
     )
     staged = stage(source="uscho", path="college.csv")
     assert staged.rows("source_line, overtime") == [(2, "OT"), (3, "SO"), (4, None)]
+    assert staged.rows("distinct away") == [("North",)]
     assert staged.rows("distinct set_aside", "source_line > 4") == [
         ("the teams are not yet known",)
     ]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 REQUIRED = ("Date", "Opponent", "OppScore", "Home", "HomeScore")
 OPTIONAL = ("Time", "OT", "Notes", "Type")
+SIDES = ("home", "opponent")
 
 
 def find(path: Path, league: League) -> list[SourceFile]:
@@ -37,7 +38,16 @@ def _marks_sites(cells: list[str]) -> bool:
 
 
 def read_games(file: SourceFile, league: League) -> pa.Table:
-    return read_table(file.path, REQUIRED, OPTIONAL, "Date", "month-first", {"Site": _marks_sites})
+    import pyarrow as pa
+
+    from headtohead.reader.tables import as_spelled_in
+
+    rows = read_table(file.path, REQUIRED, OPTIONAL, "Date", "month-first", {"Site": _marks_sites})
+    # People add results by hand, so a team may also be in another letter case.
+    listed = [name or "" for side in SIDES for name in rows[side].to_pylist()]
+    for side, names in zip(SIDES, as_spelled_in((), listed).reshape(2, -1), strict=True):
+        rows = rows.drop_columns(side).append_column(side, pa.array(names, pa.string()))
+    return rows
 
 
 SOURCE = Source(
