@@ -29,6 +29,8 @@ benchmark: .venv/installed .venv-peers
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --group dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements.lock
+	$(BIN)/uv pip compile pyproject.toml --extra deploy --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file requirements-deploy.lock
 
 .venv/installed: requirements.lock pyproject.toml | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.lock --editable .
