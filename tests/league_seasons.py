@@ -5,8 +5,11 @@ from functools import cache
 from itertools import count
 
 import duckdb
+import numpy as np
 import pandas as pd
 
+from headtohead.leagues.records import Records
+from headtohead.leagues.season import LOSS, TIE, WIN
 from headtohead.modelling.seasons import LeagueSeason
 from headtohead.modelling.standings import season_table
 from headtohead.settings.league import League
@@ -61,6 +64,13 @@ def league_with(rules):
 def source_of(games, rules, year=2024):
     games = game_rows(games) if isinstance(games, str) else games
     return LeagueSeason(warehouse(), stored(games), league_with(rules), year)
+
+
+def records_of(season, home, away):
+    """Give the endings that have these scores, each endings x games to come."""
+    home, away = np.array([home, away], dtype=float)
+    results = np.select([home > away, home < away], [WIN, LOSS], TIE).astype(np.int8)
+    return Records(season, results, lambda endings: (home[endings], away[endings]))
 
 
 def table_of(games, rules, day=None):

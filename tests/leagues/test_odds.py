@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 import headtohead
 from headtohead.cli.app import app
-from projects import make_project, publish_directly, query
+from projects import CLUB, built, make_project, publish_directly, query
 
 TEAMS = "ABCDEF"
 LEFT = ["AB", "CD", "EF", "BC", "DA", "FC"]
@@ -244,3 +244,34 @@ def test_in_a_playoff_leverage_is_for_the_title(in_playoff):
     ((goal, if_c_wins, if_b_wins),) = query(in_playoff, rows)
     assert goal == "champion"
     assert if_c_wins < 1e-6 < if_b_wins
+
+
+def test_a_new_result_leaves_earlier_weeks_alone_and_a_correction_does_not(tmp_path):
+    played, left = games()
+    settings = CLUB + "simulate = { draws = 50 }\n[leagues.club.rules]\n"
+
+    def history(rows, rules=TABLE):
+        project = make_project(tmp_path, settings + rules, {"club.csv": results_file(rows)})
+        with built(project, "club") as build:
+            work = "select work from audit.assets where asset = 'marts.odds_history'"
+            return build.execute(work).fetchall()[0][0], build.table("marts.odds_history").df()
+
+    _, before = history(played + left)
+    played.append((*left.pop(0)[:2], 1, 0))
+    work, after = history(played + left)
+    assert work == "simulated 0 of 6 weeks"
+    assert after[:-6].equals(before[:-6])
+
+    played[15] = (*played[15][:2], 9, 0)
+    assert history(played + left)[0] == "simulated 2 of 6 weeks"
+    work, after = history(played + left, 'zones = { up = "1-2" }')
+    assert "p_down" not in after
+    assert after.p_up.sum() == pytest.approx(2 * 7)
+
+
+def test_abilities_are_drawn_anew_for_each_season(midway):
+    def spread(model):
+        odds = simulate(midway, "round_robin = 20", model=model, draws=2_000)
+        return (odds.wins_high - odds.wins_low).mean()
+
+    assert spread("hierarchical") > 1.5 * spread("home")

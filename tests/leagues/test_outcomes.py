@@ -5,9 +5,8 @@ import pytest
 
 from headtohead.leagues import outcomes
 from headtohead.leagues.ranking import Ranking
-from headtohead.leagues.records import Records
 from headtohead.leagues.season import LOSS, TIE, WIN
-from league_seasons import source_of
+from league_seasons import records_of, source_of
 
 GROUPS = {"divisions": {"N": list("ABCD"), "S": list("EFGH")}}
 RULES = [
@@ -36,8 +35,7 @@ def test_what_is_called_settled_is_the_same_in_every_ending(rules, enumerated, m
         season = random_season(generator, rules, left)
         results = np.array(list(itertools.product([WIN, TIE, LOSS], repeat=left)) * 8, np.int8)
         margin = generator.integers(1, 9, size=results.shape) * 1.0
-        scores = margin * (results == WIN), margin * (results == LOSS)
-        records = Records(season, results, lambda scores=scores: scores)
+        records = records_of(season, margin * (results == WIN), margin * (results == LOSS))
         ranking = Ranking(records, generator.random((len(results), 8)))
         happened = outcomes.outcomes(ranking) | {"place": ranking.place[..., None] == range(1, 9)}
         for name, settled in outcomes.settled(season, {}).items():

@@ -9,12 +9,11 @@ import pytest
 
 from headtohead.leagues.playoffs import Playoffs, favourites
 from headtohead.leagues.ranking import REASONS, Ranking
-from headtohead.leagues.records import Records
-from headtohead.leagues.season import LOSS, TIE, UNPLAYED, WIN
+from headtohead.leagues.season import UNPLAYED
 from headtohead.leagues.standings import ranking_so_far
 from headtohead.modelling.seasons import LeagueSeason
 from headtohead.modelling.standings import season_table
-from league_seasons import league_with, stored, warehouse
+from league_seasons import league_with, records_of, stored, warehouse
 
 NFLSEEDR_STEPS = {
     "Head-To-Head Win PCT": {"head_to_head"},
@@ -104,10 +103,8 @@ def test_random_nfl_seasons_ranked_all_at_once_are_nflseedrs(nfl, shared):
             games.pivot(index="trial", columns="game_id", values=side)[season.regular.game_id]
             for side in ("home_score", "away_score")
         )
-        results = np.select([home > away, home < away], [WIN, LOSS], TIE).astype(np.int8)
-        both = home.to_numpy(float), away.to_numpy(float)
         lots = np.random.default_rng(0).random((len(home), 32))
-        ranking = Ranking(Records(season, results, lambda both=both: both), lots)
+        ranking = Ranking(records_of(season, home, away), lots)
 
         theirs = expected[expected.trial.isin(home.index)].pivot(index="trial", columns="team")
         assert (ranking.division_rank == theirs.div_rank[season.teams]).all(axis=None)

@@ -8,10 +8,8 @@ from hypothesis import strategies as st
 from headtohead.errors import HeadToHeadError
 from headtohead.leagues import tiebreakers
 from headtohead.leagues.ranking import Ranking
-from headtohead.leagues.records import Records
-from headtohead.leagues.season import LOSS, TIE, WIN
 from headtohead.settings.rules import BUILT_IN, TIEBREAKERS, Rules
-from league_seasons import league_with, source_of, table_of
+from league_seasons import league_with, records_of, source_of, table_of
 
 FOOTBALL = {"points": {"win": 3, "tie": 1}}
 TWO_DIVISIONS = {"divisions": {"N": ["A", "B", "C"], "S": ["X", "Y", "Z"]}}
@@ -135,12 +133,10 @@ def test_many_endings_rank_as_each_does_alone(seed, restart, singly):
     rules = {"tiebreakers": steps, "restart": restart, "one_at_a_time": levels, "round_robin": 1}
     season = source_of("A v X, B v Y, C v Z", {**rules, **TWO_DIVISIONS}).as_of(None)
     home, away = generator.integers(3, size=(2, 8, len(season.to_come))).astype(float)
-    results = np.select([home > away, home < away], [WIN, LOSS], TIE).astype(np.int8)
     lots = generator.random((8, 6))
 
     def places(rows):
-        records = Records(season, results[rows], lambda: (home[rows], away[rows]))
-        return Ranking(records, lots[rows]).place
+        return Ranking(records_of(season, home[rows], away[rows]), lots[rows]).place
 
     together = places(slice(None))
     assert (np.sort(together) == np.arange(1, 7)).all()

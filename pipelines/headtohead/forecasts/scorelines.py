@@ -17,10 +17,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from headtohead.leagues.records import Records, Scores
 from headtohead.leagues.season import LOSS, TIE, WIN, Results, Schedule, Season
-from headtohead.ratings.data.comparisons import Floats
+from headtohead.ratings.data.comparisons import Floats, Ints
 from headtohead.ratings.model.likelihoods import Chances
 
 
@@ -68,23 +69,28 @@ class Scorelines:
             low, high = (chance[:, game], 1) if result == LOSS else (0, chance[:, game])
             roll[:, game] = low + roll[:, game] * (high - low)
 
-        def past_game() -> np.typing.NDArray[np.intp]:
-            a, b = chance * (1 - roll), (1 - chance) * roll
-            s = np.minimum(a, b) / np.maximum(np.maximum(a, b), 1e-30)
-            quantile = (1 - s * s) / (1 + (4 / self.evenness - 2 + s) * s)
-            return (quantile * len(self.how_won)).astype(np.intp).clip(0, len(self.how_won) - 1)
-
-        def scores() -> Scores:
-            like = past_game()
-            winning, losing = self.winning[like], self.losing[like]
-            home, away = np.where(lost, losing, winning), np.where(lost, winning, losing)
-            home[tied] = away[tied] = self.tied[(roll[tied] * 2**20).astype(int) % len(self.tied)]
+        def scores(endings: Ints | slice) -> Scores:
+            like = self._like(chance[endings], roll[endings])
+            winning, losing, level = self.winning[like], self.losing[like], tied[endings]
+            home = np.where(lost[endings], losing, winning)
+            away = np.where(lost[endings], winning, losing)
+            any_tie = (roll[endings][level] * 2**20).astype(int) % len(self.tied)
+            home[level] = away[level] = self.tied[any_tie]
             return home, away
 
-        how_won = self.how_won[past_game()] if season.rules.uses_overtime else np.int8(WIN)
+        uses_overtime = season.rules.uses_overtime
+        how_won = self.how_won.take(self._like(chance, roll)) if uses_overtime else np.int8(WIN)
         results = how_won + lost * (LOSS - 2 * how_won)
         results[tied] = TIE
         return Records(season, results, scores), weight
+
+    def _like(self, chance: Floats, roll: NDArray[np.float32]) -> Ints:
+        """Give the past game that was as close."""
+        both = chance * roll
+        a, b = chance - both, roll - both
+        s = np.minimum(a, b) / (np.maximum(a, b) + 1e-30)
+        quantile = (1 - s * s) / (1 + (4 / self.evenness - 2 + s) * s)
+        return np.asarray(quantile * (len(self.how_won) * (1 - 1e-6)), dtype=np.intp)
 
     def _with_ties(self, chances: Chances) -> Chances:
         if not self.tie_share:

@@ -159,7 +159,11 @@ class Ranking:
         return best
 
     def _value(self, step: str, ties: Ties) -> Floats:
-        if step == LOTS or (step in SCORE_TIEBREAKERS and len(self.season.to_come)):
+        if step == LOTS:
             self.by_luck.put(ties.cell, True)
-        value: Floats = ties.own(self.lots) if step == LOTS else getattr(tiebreakers, step)(ties)
+            return ties.own(self.lots)
+        if step in SCORE_TIEBREAKERS and len(self.season.to_come):
+            self.by_luck.put(ties.cell, True)
+            ties = ties.narrowed()
+        value: Floats = getattr(tiebreakers, step)(ties)
         return ties.sign * value

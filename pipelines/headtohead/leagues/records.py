@@ -21,11 +21,17 @@ class Records:
 
     season: Season
     results: Results  # endings x games to come
-    draw_scores: Callable[[], Scores]  # called only if a tiebreaker needs them
+    draw_scores: Callable[[Ints | slice], Scores]  # of some endings, if a tiebreaker needs them
 
     @classmethod
     def without_scores(cls, season: Season, results: Results) -> Self:
-        return cls(season, results, lambda: (np.zeros(results.shape), np.zeros(results.shape)))
+        none = np.zeros(results.shape)
+        return cls(season, results, lambda endings: (none[endings], none[endings]))
+
+    def __getitem__(self, endings: Ints) -> Self:
+        return type(self)(
+            self.season, self.results[endings], lambda some: self.draw_scores(endings[some])
+        )
 
     def __len__(self) -> int:
         return len(self.results)
@@ -33,7 +39,9 @@ class Records:
     def total(self, worth: Floats) -> Floats:
         """Add up what each team's results are worth."""
         results = self._results_by_game
-        return self.season.earned(worth) + self._sum(worth[results], worth[LOSS::-1][results])
+        return self.season.earned(worth) + self._sum(
+            worth.take(results), worth[LOSS::-1].take(results)
+        )
 
     @cached_property
     def earned(self) -> Floats:
@@ -79,11 +87,11 @@ class Records:
 
     @cached_property
     def _scores(self) -> Scores:
-        return self.draw_scores()
+        return self.draw_scores(slice(None))
 
     @cached_property
-    def _results_by_game(self) -> Results:
-        return np.ascontiguousarray(self.results.T)
+    def _results_by_game(self) -> Ints:
+        return np.ascontiguousarray(self.results.T).astype(np.intp)
 
     def _sum(self, at_home: Floats, away: Floats) -> Floats:
         """Add up, by team, values that are games to come x endings."""

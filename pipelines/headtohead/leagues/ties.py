@@ -30,6 +30,15 @@ class Ties:
     def __getitem__(self, rows: Ints) -> Self:
         return replace(self, cell=self.cell.take(rows), label=self.label.take(rows))
 
+    def narrowed(self) -> Self:
+        """Where few endings have a tie, keep only their records, and so draw only their scores."""
+        if len(self.first_rows) > len(self.records) // 8:
+            return self
+        size = len(self.season.teams)
+        endings, ending = np.unique(self.cell // size, return_inverse=True)
+        cell = ending * size + self.team
+        return replace(self, records=self.records[endings], ranks={}, cell=cell)
+
     @property
     def season(self) -> Season:
         return self.records.season

@@ -10,7 +10,8 @@ from duckdb import DuckDBPyConnection
 from headtohead.errors import HeadToHeadError, ModelError
 from headtohead.forecasts.simulation import MOST_TEAMS
 from headtohead.modelling.brackets import bracket_draws, bracket_odds
-from headtohead.modelling.forecast_tables import PREDICTIONS, Batch, forecast_asset
+from headtohead.modelling.fit_tables import KEY
+from headtohead.modelling.forecast_tables import Batch, forecast_asset
 from headtohead.modelling.forecaster import Forecaster
 from headtohead.modelling.odds import SeasonOdds, is_under_way
 from headtohead.modelling.seasons import LeagueSeason
@@ -18,16 +19,11 @@ from headtohead.modelling.standings import COLUMNS, all_tables
 from headtohead.modelling.storing import insert
 from headtohead.ratings.data.comparisons import Table
 from headtohead.settings.forecasts import BracketSettings
+from headtohead.warehouse.fingerprints import fingerprint
 from headtohead.warehouse.plan import LeaguePlan
 from headtohead.warehouse.steps import Asset
 
-_ODDS_COLUMNS = """
-    team varchar, name varchar, wins integer, losses integer, ties integer,
-    overtime_losses integer, points double, remaining integer,
-    expected_wins double, wins_low integer, wins_high integer, expected_points double,
-    p_playoffs double, p_division double, p_bye double, p_final double, p_champion double,
-    p_first double, expected_place double, place_chances double[], goal varchar, draws integer
-"""
+_WEEKS = "forecasts.weeks"  # the days in the history, each with a digest of what it came from
 
 
 def _standings(connection: DuckDBPyConnection, plan: LeaguePlan) -> None:
@@ -38,7 +34,9 @@ def _standings(connection: DuckDBPyConnection, plan: LeaguePlan) -> None:
 def _odds(connection: DuckDBPyConnection, plan: LeaguePlan) -> SeasonOdds | None:
     """Give the odds that the league asks for, or else those of a season under way."""
     request, asked = plan.league.simulation, bool(plan.league.simulate)
-    assert request
+    any_result = "from core.games where outcome is not null limit 1"
+    if not request or not connection.execute(any_result).fetchall():
+        return None
     forecaster = Forecaster.of(connection, plan.name, plan.league, request)
     source = LeagueSeason(connection, plan.name, plan.league, forecaster.season, "staging.games")
     if not (asked or (0 < len(source.names) <= MOST_TEAMS and is_under_way(source.as_of(None)))):
@@ -48,27 +46,43 @@ def _odds(connection: DuckDBPyConnection, plan: LeaguePlan) -> SeasonOdds | None
     return SeasonOdds(source, forecaster, request)
 
 
-def _add_zones(connection: DuckDBPyConnection, table: str, odds: SeasonOdds) -> None:
-    for zone in odds.season.rules.zones:
-        connection.execute(f"alter table {table} add column if not exists p_{zone} double")
+def _set_zones(connection: DuckDBPyConnection, table: str, odds: SeasonOdds | None) -> None:
+    """Give the table a column for each of the league's zones, and for no others."""
+    zones = [f"p_{zone}" for zone in (odds.season.rules.zones if odds else ())]
+    for column in connection.table(table).columns:
+        if column not in (*ODDS_HISTORY.columns, *zones):
+            connection.execute(f"alter table {table} drop column {column}")
+    for column in zones:
+        connection.execute(f"alter table {table} add column if not exists {column} double")
 
 
 def _season_odds(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[Batch]:
     if odds := _odds(connection, plan):
-        _add_zones(connection, "marts.season_odds", odds)
+        _set_zones(connection, SEASON_ODDS.name, odds)
         yield odds.about, odds.table()
 
 
-def _odds_history(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[Batch]:
-    if (odds := _odds(connection, plan)) and odds.latest_day:
-        _add_zones(connection, "marts.odds_history", odds)
-        for week in odds.earlier_weeks():
-            with suppress(ModelError):  # as when no games yet link the teams of a fit with no prior
-                yield {**week.about, "as_of": str(week.forecaster.day)}, week.table()
-        latest = (
-            "insert into marts.odds_history by name select *, ? as as_of from marts.season_odds"
-        )
-        connection.execute(latest, [odds.latest_day])
+def _odds_history(connection: DuckDBPyConnection, plan: LeaguePlan) -> str:
+    """Simulate only the weeks that are new, or whose games or settings have changed."""
+    table, execute = ODDS_HISTORY.name, connection.execute
+    odds = _odds(connection, plan)
+    _set_zones(connection, table, odds)
+    weeks = list(odds.earlier_weeks()) if odds else []
+    wanted = {fingerprint(plan.all_settings(), week.inputs): week for week in weeks}
+    execute(f"delete from {_WEEKS} where not list_contains(?::varchar[], digest)", [list(wanted)])
+    execute(f"delete from {table} where as_of not in (select as_of from {_WEEKS})")
+    for (kept,) in execute(f"select digest from {_WEEKS}").fetchall():
+        del wanted[kept]
+    for digest, week in wanted.items():
+        day = week.forecaster.day
+        execute(f"insert into {_WEEKS} values (?, ?)", [day, digest])
+        with suppress(ModelError):  # as when no games yet link the teams of a fit with no prior
+            shared = {"league": plan.name, "as_of": str(day), **week.about}
+            insert(connection, table, shared, week.table())
+    if odds and odds.latest_day:
+        latest = f"insert into {table} by name select *, ? as as_of from {SEASON_ODDS.name}"
+        execute(latest, [odds.latest_day])
+    return f"simulated {len(wanted)} of {len(weeks)} weeks" if weeks else ""
 
 
 def _leverage(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[Batch]:
@@ -103,19 +117,23 @@ STANDINGS = Asset(
 SEASON_ODDS = forecast_asset(
     "marts.season_odds",
     "One row per team, from simulations of the rest of the season and its playoff.",
-    _ODDS_COLUMNS,
+    """team varchar, name varchar, wins integer, losses integer, ties integer,
+    overtime_losses integer, points double, remaining integer,
+    expected_wins double, wins_low integer, wins_high integer, expected_points double,
+    p_playoffs double, p_division double, p_bye double, p_final double, p_champion double,
+    p_first double, expected_place double, place_chances double[], goal varchar, draws integer""",
     _season_odds,
     lambda league: league.simulation,
 )
 ODDS_HISTORY = replace(
-    forecast_asset(
-        "marts.odds_history",
-        "One row per team and week: the season's odds as they stood then.",
-        f"as_of date, {_ODDS_COLUMNS}",
-        _odds_history,
-        lambda league: league.simulation,
-    ),
-    inputs=(*PREDICTIONS.inputs, SEASON_ODDS.name),
+    SEASON_ODDS,
+    name="marts.odds_history",
+    description="One row per team and week: the season's odds as they stood then.",
+    inputs=(*SEASON_ODDS.inputs, SEASON_ODDS.name),
+    columns={**KEY, "as_of": "date", **SEASON_ODDS.columns},
+    fill=_odds_history,
+    side_tables={_WEEKS: {"as_of": "date", "digest": "varchar"}},
+    incremental=True,
 )
 LEVERAGE = forecast_asset(
     "marts.leverage",

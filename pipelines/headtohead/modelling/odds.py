@@ -22,6 +22,18 @@ from headtohead.settings.odds import SimulateSettings
 
 MOST_WEEKS = 60  # of a history; a file with no seasons may span a century
 
+_INPUTS = """
+    select sum(case
+        when date <= $3 then hash(games)
+        when stage = 'regular' then hash(
+            game_id, date, home, away, neutral, swapped,
+            [(details::json::map(varchar, varchar))[name] for name in ($4::varchar[])]
+        )
+    end)
+    from (select * exclude (source_file) from core.games) as games
+    where league = $1 and season <= $2
+"""
+
 
 @dataclass
 class SeasonOdds:
@@ -69,6 +81,14 @@ class SeasonOdds:
             "goal": goal,
             "draws": self.request.draws,
         }
+
+    @property
+    def inputs(self) -> object:
+        """Everything that these odds take from the games and teams, in brief."""
+        source, covariates = self.source, list(self.forecaster.declared.game_covariates)
+        given = [source.name, source.year, self.forecaster.day, covariates]
+        found = source.connection.execute(_INPUTS, given).fetchall()
+        return source.year, self.forecaster.day, source.names, source.is_whole, found
 
     def leverage(self) -> Table:
         odds = Odds(self._simulation, self.request.draws, self.request.seed, with_leverage=True)
