@@ -1,7 +1,6 @@
 """What the schedule alone says of teams and players: experience, absence, and who starts."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
@@ -56,38 +55,45 @@ class LineUps:
     shares: Floats  # each candidate's chance of starting
     stand_in: Floats  # from 0 for a player who started all of the team's recent games, to 1
 
-    @classmethod
-    def during_and_after(cls, named: Ints, team: Ints, season: Ints) -> tuple[Self, Self]:
-        """Give each game's line-up, and the one that its teams are expected to field next."""
-        listed = named != NOBODY
+
+class Starts:
+    """Each team's named starters in one role. Arrays are games x sides, in the order of play."""
+
+    def __init__(self, named: Ints, team: Ints, season: Ints) -> None:
+        self._team, self._listed = team, named != NOBODY
         order = np.argsort(team, axis=None, kind="stable")
-        starts = order[listed.ravel()[order]]  # team by team, in the order of play
-        through = np.empty(team.size, dtype=int)
-        through[order] = np.cumsum(listed.ravel()[order])
-        # The first of each of these stands for a start from before the team's first.
-        starter, start_team, start_season = (
+        starts = order[self._listed.ravel()[order]]  # team by team, in the order of play
+        # Place 0 stands for a start from before any team's first.
+        self._starter, self._start_team, start_season = (
             np.r_[NOBODY, np.broadcast_to(values, team.shape).ravel()[starts]].astype(np.int32)
             for values in (named, team, season)
         )
+        latest = np.empty(team.size, dtype=np.int32)
+        latest[order] = np.cumsum(self._listed.ravel()[order])
+        self._latest = latest.reshape(team.shape)
 
-        def recent(last: Ints) -> Ints:
-            places = np.maximum(last[..., None] - np.arange(RECENT_STARTS), 0).astype(np.int32)
-            return np.where(start_team[places] == team[..., None], starter[places], NOBODY)
+        previous = self._recent(self._latest - self._listed, 1)[..., 0]
+        chances = np.cumsum((self._listed & (previous != NOBODY)).sum(axis=1))
+        kept = np.cumsum((self._listed & (previous == named)).sum(axis=1))
+        this_season = start_season[self._latest] == season
+        self._last_again = (kept > KEEPS_PLACE * chances)[:, None] & this_season
 
-        latest = through.reshape(team.shape)
-        earlier = recent(latest - listed)
-        chances = np.cumsum((listed & (earlier[..., 0] != NOBODY)).sum(axis=1))
-        kept = np.cumsum((listed & (earlier[..., 0] == named)).sum(axis=1))
-        last_again = (kept > KEEPS_PLACE * chances)[:, None] & (start_season[latest] == season)
+    def assumed(self) -> Ints:
+        """Give each game's starter, named or assumed; NOBODY where several are as likely."""
+        last = self._recent(self._latest, 1)[..., 0]
+        return np.where(self._listed | self._last_again, last, NOBODY)
 
-        later = recent(latest)
-        return cls._of(later, earlier, listed | last_again), cls._of(later, later, last_again)
-
-    @classmethod
-    def _of(cls, candidates: Ints, recent: Ints, only_the_last: np.ndarray) -> Self:
-        players = candidates.copy()
-        players[only_the_last, 1:] = NOBODY
+    def line_ups(self, *, after: bool) -> LineUps:
+        """Give each game's line-up, or the one that its teams are expected to field next."""
+        players = self._recent(self._latest, RECENT_STARTS)
+        recent = self._recent(self._latest - (self._listed & (not after)), RECENT_STARTS)
+        players[self._last_again | (self._listed & (not after)), 1:] = NOBODY
         shares = (players != NOBODY) / np.maximum((players != NOBODY).sum(-1, keepdims=True), 1)
         known = (recent != NOBODY).sum(axis=-1, keepdims=True)
         by_others = known - (players[..., None] == recent[..., None, :]).sum(axis=-1)
-        return cls(players, shares, np.sum(shares * by_others / np.maximum(known, 1), axis=-1))
+        return LineUps(players, shares, np.sum(shares * by_others / np.maximum(known, 1), axis=-1))
+
+    def _recent(self, last: Ints, count: int) -> Ints:
+        places = np.maximum(last[..., None] - np.arange(count, dtype=np.int32), 0)
+        own = self._start_team[places] == self._team[..., None]
+        return np.where(own, self._starter[places], NOBODY)

@@ -16,9 +16,9 @@ import numpy as np
 from scipy import sparse
 
 from headtohead.errors import ModelError, suggestion
-from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints, Names
+from headtohead.ratings.data.comparisons import Comparisons, Flags, Floats, Ints, Names
 from headtohead.ratings.data.covariates import MISSING, factorize
-from headtohead.ratings.dynamic.careers import NOBODY, Appearances, LineUps, newness
+from headtohead.ratings.dynamic.careers import NOBODY, Appearances, Starts, newness
 from headtohead.ratings.dynamic.timeline import Timeline
 from headtohead.settings.model import ModelOptions
 
@@ -114,7 +114,7 @@ class Effects:
         during: list[Entry] = [(teams, 1.0)]
         after, rust = during, np.zeros(teams.shape)
         if options.dynamic:
-            during, after, rust = _careers(timeline, teams, starters)
+            during, after, rust = _careers(timeline, teams, starters, games.played[rows] == 0)
         playing, next_time = (_design(each, teams != NOBODY, len(kind)) for each in (during, after))
         signs = np.broadcast_to([[1.0], [-1.0]], teams.shape)
         places = np.arange(teams.size).reshape(len(rows), -1)
@@ -156,7 +156,7 @@ def inexperience(starts: Ints) -> Floats:
 
 
 def _careers(
-    timeline: Timeline, teams: Ints, starters: Ints
+    timeline: Timeline, teams: Ints, starters: Ints, to_come: Flags
 ) -> tuple[list[Entry], list[Entry], Floats]:
     """Give the entries of each member's ability during and after its game, and its rust."""
     day, clock, season = (
@@ -172,11 +172,13 @@ def _careers(
         entries.append([(teams, 1.0), (EXPERIENCE, experience), (NEW_TEAM, new)])
 
     is_first = np.arange(teams.shape[2]) == 0  # a side's named players count once
-    for named in np.moveaxis(starters, 2, 0):
-        started = Appearances(named, day[..., 0])
-        for later, each in enumerate(
-            LineUps.during_and_after(named, teams[..., 0], season[..., 0])
-        ):
+    team, season = teams[..., 0], season[..., 0]
+    for listed in np.moveaxis(starters, 2, 0):
+        # An assumed starter settles in over the games to come, as a named one would.
+        named = np.where(to_come[:, None], Starts(listed, team, season).assumed(), listed)
+        starts, started = Starts(named, team, season), Appearances(named, day[..., 0])
+        for later in (False, True):
+            each = starts.line_ups(after=later)
             novices = each.shares * inexperience(started.before(each.players, day + later))
             entries[later] += [
                 (STAND_IN, STAND_IN_SIZE * each.stand_in[..., None] * is_first),
