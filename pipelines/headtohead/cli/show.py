@@ -61,6 +61,7 @@ def _heading(fit: Record) -> str:
         heading += f" (se {fit['home_effect_se']:.3f})" if fit["home_effect_se"] else ""
     apart = f"{fit['components']} groups never met, so each is ranked by itself."
     notes = [fit["note"], apart if _ranked_apart(fit) else None]
+    notes.append("The source has only part of this season." if fit.get("partial") else None)
     return "\n".join([heading, *filter(None, notes)])
 
 

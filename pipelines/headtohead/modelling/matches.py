@@ -84,19 +84,22 @@ def forecast_match(
 
 
 def _in_their_season(forecaster: Forecaster, typed: tuple[str, str]) -> Forecaster:
-    """Move on to a season not yet begun, if only that one has both teams, or a game of theirs."""
-    query = "select distinct season from core.games where league = ? and season > ? order by all"
-    later = forecaster.connection.execute(query, [forecaster.league, forecaster.season]).fetchall()
-    with_both = []
-    for candidate in [forecaster, *(replace(forecaster, season=year) for (year,) in later[:1])]:
+    """Move on to a season not yet begun, if it alone has both teams or this one is over."""
+
+    def has_both(candidate: Forecaster) -> bool:
         try:
-            teams = candidate.teams(typed)
+            return bool(len(candidate.teams(typed)))
         except HeadToHeadError:
-            continue  # said again below, of the default season
-        if len(_meetings(candidate.fixtures, teams)):
-            return candidate
-        with_both.append(candidate)
-    return with_both[0] if with_both else forecaster
+            return False
+
+    query = "select min(season) from core.games where league = ? and season > ?"
+    [(later,)] = forecaster.connection.execute(
+        query, [forecaster.league, forecaster.season]
+    ).fetchall()
+    if later is None or not has_both(following := replace(forecaster, season=later)):
+        return forecaster
+    over = forecaster.day is None and not len(forecaster.fixtures.first)
+    return following if over or not has_both(forecaster) else forecaster
 
 
 def _meetings(fixtures: Comparisons, teams: Names) -> Ints:

@@ -25,7 +25,7 @@ class Rankings:
         """Each team's name and how far the week's results moved it, from the greatest rise."""
         totals: defaultdict[tuple[str, str], float] = defaultdict(float)
         for row in self.last_week:
-            totals[row["team"], row["name"]] += row.get("change") or 0  # older warehouses lack it
+            totals[row["team"], row["name"]] += row["change"] or 0  # NULL in an old warehouse
         moved = [(name, total) for (_, name), total in totals.items() if abs(total) >= 0.005]
         return sorted(moved, key=lambda move: (-move[1], move[0]))
 
@@ -35,7 +35,13 @@ def read_rankings(
 ) -> Rankings:
     season = choose_season(connection, league, season)
     scope = f"league = {literal(league)} and season = {season}"
-    query = f"select fits.*, credit from marts.fits join meta.leagues using (league) where {scope}"
+    query = f"""
+        select fits.*, credit, seasons.partial
+        from marts.fits
+        inner join meta.leagues using (league)
+        inner join meta.seasons using (league, season)
+        where {scope}
+    """
     fits = {fit["model"]: fit for fit in fetch(connection, query)}
     if not fits:
         raise HeadToHeadError(f"{league} has no results to rank in {season} yet.")
