@@ -13,7 +13,7 @@ from headtohead.ratings.data.comparisons import Comparisons, Flags, Table
 from headtohead.ratings.dynamic import Forecast
 from headtohead.settings.forecasts import BacktestSettings
 from headtohead.settings.league import League
-from headtohead.settings.model import ModelOptions
+from headtohead.settings.model import ModelOptions, columns_needed
 
 MARKET = "market"
 
@@ -46,7 +46,9 @@ def scored_games(
         options = with_league_draws(connection, name, model, declared_options)
         try:
             learn_from = np.isin(history.stage, options.stages)
-            forecast = model_forecasts(read(options).comparisons, options, learn_from, wanted)
+            needs_more = columns_needed(options) or options.team_data or options.adjacency
+            own = read(options).comparisons if needs_more else games
+            forecast = model_forecasts(own, options, learn_from, wanted)
         except ModelError as error:
             raise ModelError(f"The model {model} cannot be backtested. {error}") from None
         yield _rows(games, model, forecast, wanted)

@@ -88,7 +88,8 @@ class _Shared:
     """What the forecasters of one model keep for each other."""
 
     games: dict[int, Games] = field(default_factory=dict)  # by season
-    checkpoints: list[Checkpoint] | None = None
+    stored: list[Checkpoint] | None = None  # by `run`
+    latest: list[Checkpoint] = field(default_factory=list)  # by the last fit made here
 
 
 @dataclass
@@ -176,7 +177,7 @@ class Forecaster:
         last = replace(self, season=LAST_SEASON).latest_with_results
         if not self.options.dynamic or last is None or last <= self.season:
             return self.form()
-        return replace(self, season=last, shared=_Shared(checkpoints=[])).form()
+        return replace(self, season=last, shared=_Shared(stored=[])).form()
 
     def outlook(self, games: Comparisons | None = None) -> Outlook:
         """Forecast these games together; by default, the schedule's unplayed ones."""
@@ -250,11 +251,11 @@ class Forecaster:
 
     def _fit_form(self, fixtures: Comparisons) -> Form:
         shared = self.shared
-        if shared.checkpoints is None:
-            shared.checkpoints = read_checkpoints(self.connection, self.league, self.model)
+        if shared.stored is None:
+            shared.stored = read_checkpoints(self.connection, self.league, self.model)
         games = with_fixtures(self.results, fixtures, self.season)
-        form = fit_form(games, self.options, shared.checkpoints)
-        shared.checkpoints = form.checkpoints
+        form = fit_form(games, self.options, list({*shared.stored, *shared.latest}))
+        shared.latest = form.checkpoints
         return form
 
     def _season_fit(self, needed: Collection[str]) -> Fit:
