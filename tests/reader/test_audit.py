@@ -50,6 +50,8 @@ def test_evidence_with_one_meaning_is_used(told, content, story):
 @pytest.mark.parametrize(
     ("content", "question", "answer", "story"),
     [
+        ("score,away,home / 2-1,P,Q", "either side", {"labels": {"1-0": "home"}}, "@Q>P"),
+        ("score,away,home / 2-1,P,Q", "1-0=away", {"labels": {"1-0": "away"}}, "@Q<P"),
         (
             f"{SCORES},status / P,Q,0,0,Z9",
             'line 2: "Z9" is not a status',

@@ -1,6 +1,7 @@
 """The games of a file."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +11,14 @@ from headtohead.ratings.data.comparisons import Flags, Ints, Names
 from headtohead.reader.account import Account
 from headtohead.reader.layouts.roles import Roles
 from headtohead.reader.values.cells import Rows
-from headtohead.reader.values.dates import Dates, read_dates
+from headtohead.reader.values.dates import Dates, earliest_dates, read_dates
 from headtohead.reader.values.names import Sides, unify
 from headtohead.reader.values.outcomes import Tally, turn
 from headtohead.reader.values.seasons import read_seasons, seasons_by_date
 from headtohead.reader.values.statuses import overtime_of, read_overtime, read_stages
 from headtohead.settings.reading import ReadSettings
+
+ALL = slice(None)
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,6 @@ class FileGames:
     tally: Tally
     hosts: NDArray[np.int8]  # 1 where the file's first side is at home, -1 the second, 0 neither
     order: comparisons.Sides
-    days: Dates | None  # the dates as far as they can be read without a question
     roles: Roles
     settings: ReadSettings
     account: Account
@@ -35,6 +37,14 @@ class FileGames:
     @property
     def swapped(self) -> Flags:
         return self.hosts < 0
+
+    @cached_property
+    def distinct_days(self) -> Dates:
+        return earliest_dates(self.rows["date"], self.settings.date_order)
+
+    def days(self, rows: Flags | slice = ALL) -> Dates | None:
+        """The dates, as far as they can be read without a question."""
+        return self.distinct_days[self.rows["date"].codes[rows]] if "date" in self.rows else None
 
     def without(self, faulty: Flags, reason: str) -> "FileGames":
         if not faulty.any():
@@ -47,7 +57,6 @@ class FileGames:
             sides=Sides(sides.teams, sides.first[kept], sides.second[kept]),
             tally=self.tally.take(kept),
             hosts=self.hosts[kept],
-            days=None if self.days is None else self.days[kept],
         )
 
     def hosts_first(self) -> "FileGames":
@@ -70,7 +79,7 @@ class FileGames:
                 np.isnat(dates) & self.tally.played, lambda _: "the result has no date."
             )
             return seasons_by_date(dates, self.settings.season_starts)
-        days = self.days[~np.isnat(self.days)] if self.days is not None else ()
+        days = self.distinct_days[~np.isnat(self.distinct_days)] if "date" in self.rows else ()
         return np.full(len(self.rows), int(str(np.min(days))[:4]) if len(days) else 0, np.int32)
 
     def in_stages(self) -> dict[str, Flags]:

@@ -11,7 +11,7 @@ from headtohead.errors import InputError
 from headtohead.names import without_decimal
 from headtohead.ratings.data import comparisons
 from headtohead.reader.account import Account
-from headtohead.reader.audit import audit_columns, audit_games
+from headtohead.reader.audit import audit_columns, audit_games, audit_score_order
 from headtohead.reader.formats.opening import Source, open_sheet
 from headtohead.reader.formats.sheets import SAMPLE_ROWS, header_key
 from headtohead.reader.games import FileGames
@@ -23,7 +23,6 @@ from headtohead.reader.limits import refuse_past_limit
 from headtohead.reader.model_columns import ModelColumns
 from headtohead.reader.screening import screen
 from headtohead.reader.values.cells import Rows
-from headtohead.reader.values.dates import earliest_dates
 from headtohead.reader.values.names import Sides, identify, read_sides
 from headtohead.reader.values.outcomes import read_tally
 from headtohead.reader.values.statuses import NUMBERED_ROUND, stage_of
@@ -50,8 +49,10 @@ def read_games(
     roles.find_the_rest(details)
     asked = ModelColumns(roles, models, odds="odds" in details)
     audit_columns(roles, min(len(sheet.headers), len(roles.sheet.headers)), set(asked.at.values()))
+    audit_score_order(roles, settings.labels, account)
     _refuse_idle_options(roles, settings)
     rows = _read_rows(roles, asked, details, account)
+    roles.release()
     account.reading = f"Read {sheet.source} as {layout.description or _describe(roles, details)}."
 
     every_way = read_sides(rows, settings.names == "exact", account)
@@ -59,8 +60,7 @@ def read_games(
     refuse_past_limit(rows.source, len(sides.teams), "teams")
     tally = read_tally(rows, roles, every_way, settings.labels, account)
     hosts, order = _hosts(rows, roles, every_way[0], settings)
-    days = earliest_dates(rows["date"], settings.date_order) if "date" in rows else None
-    games = audit_games(FileGames(rows, sides, tally, hosts, order, days, roles, settings, account))
+    games = audit_games(FileGames(rows, sides, tally, hosts, order, roles, settings, account))
     if not len(games.rows):
         raise InputError(rows.source, None, "has no games.")
     return games.hosts_first(), asked

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from headtohead.errors import HeadToHeadError
-from headtohead.ratings.data.comparisons import Comparisons, Flags, Ints, Table
+from headtohead.ratings.data.comparisons import Comparisons, Ints, Table
 from headtohead.ratings.data.subsets import select
 from headtohead.reader.formats.opening import Source
 from headtohead.reader.games import FileGames
@@ -49,7 +49,7 @@ def select_games(
         year = _season(games, season, seasons[played])
         chosen &= seasons <= year if model.dynamic else seasons == year
     if wanted["stage"]:
-        if "stage" not in games.rows:
+        if "stage" not in games.rows or not any(games.rows["stage"].values):
             raise sheet.error(NO_STAGES)
         stages = games.in_stages()
         games.account.leave_out("is an exhibition", games.rows.lines[chosen & stages["exhibition"]])
@@ -61,7 +61,9 @@ def select_games(
         raise sheet.error(f"has no games with a result{among}.")
     _note_missing_home_effect(games, model)
     comparisons = _comparisons(games, asked.read(games), model, seasons)
-    return Selection(_only(comparisons, chosen), str(games.account), year)
+    if games.account.set_aside or games.roles.pair.family == "own" or not chosen.all():
+        comparisons = select(comparisons, np.flatnonzero(chosen))  # and only the teams in them
+    return Selection(comparisons, str(games.account), year)
 
 
 def _season(games: FileGames, asked: int | str, seasons: Ints) -> int:
@@ -121,15 +123,4 @@ def _comparisons(
         date=games.dates() if model.dynamic else None,
         season=seasons,
         margin=tally.lead if model.margins else None,
-    )
-
-
-def _only(games: Comparisons, chosen: Flags) -> Comparisons:
-    playing = np.zeros(len(games.teams), bool)
-    rows = slice(None) if chosen.all() else chosen
-    playing[games.first[rows]] = playing[games.second[rows]] = True
-    return (
-        games
-        if chosen.all() and playing.all()
-        else select(games, np.flatnonzero(chosen), np.flatnonzero(playing))
     )

@@ -9,10 +9,10 @@ which names the option for each answer. Values are held to the same rule where t
 """
 
 from headtohead.reader.audit import repeats, sense
-from headtohead.reader.audit.columns import audit_columns
+from headtohead.reader.audit.columns import audit_columns, audit_score_order
 from headtohead.reader.games import FileGames
 
-__all__ = ["audit_columns", "audit_games"]
+__all__ = ["audit_columns", "audit_games", "audit_score_order"]
 
 _CHECKS = (
     sense.sides_are_teams,

@@ -1,11 +1,13 @@
 """What the columns that a reading leaves unused have to say against it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
+from headtohead.reader.account import Account
 from headtohead.reader.layouts.headers import unwrapped
 from headtohead.reader.layouts.roles import Roles
 from headtohead.reader.values.cells import fold, quoted
+from headtohead.reader.values.labels import scoreline
 from headtohead.reader.values.numbers import MISSING, as_number
 from headtohead.reader.values.statuses import (
     CALLED_OFF,
@@ -86,6 +88,22 @@ def audit_columns(roles: Roles, width: int, kept: set[int]) -> None:
             _ask_about(roles, at, words)
     if roles.is_open("stage"):
         roles.find("round")
+
+
+def audit_score_order(roles: Roles, labels: Mapping[str, str], account: Account) -> None:
+    """Where the visitor is listed first, a score such as 3-1 may start with either side."""
+    if "result" not in roles.at or not roles.visitor_leads or "score1" in roles.at:
+        return
+    said, at = labels.get("1-0"), roles.at["result"]
+    if said in ("home", "away"):
+        roles.visitor_leads = said == "away"
+    elif any(map(scoreline, roles.sheet.sample(at, 100))):
+        if at < roles.pair.second:
+            raise roles.sheet.error(
+                f"the scores under {quoted(roles.title('result'))} could start with either side. "
+                "Say who wins by 1-0, with --label 1-0=home or --label 1-0=away."
+            )
+        account.notes.append("Took 1-0 as a win for the visitor (or give --label 1-0=home).")
 
 
 def _has_remarks(key: str, words: set[str]) -> bool:

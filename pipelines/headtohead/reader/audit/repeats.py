@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from headtohead.ratings.data.comparisons import Flags, Ints
 from headtohead.reader.formats.sheets import header_key
-from headtohead.reader.games import FileGames
+from headtohead.reader.games import ALL, FileGames
 from headtohead.reader.values.cells import quoted, row_groups
 from headtohead.reader.values.names import Sides, unify
 from headtohead.reader.values.outcomes import Tally, turn
@@ -30,17 +30,21 @@ def _results(tally: Tally) -> Columns:
     return [tally.first_wins, tally.second_wins, tally.ties, *scores]
 
 
+def _days(games: FileGames, rows: Any = ALL) -> Columns:
+    return [] if (days := games.days(rows)) is None else [days]
+
+
 def _occasions(games: FileGames, *roles: str) -> Columns:
     """The columns that tell two games of the same sides apart."""
     present = (games.rows[role] for role in roles if role in games.rows)
     return [unify([cells], exact=True)[1][0] for cells in present]
 
 
-def _either_way(games: FileGames, rows: Any = slice(None)) -> tuple[Flags, Columns, Columns]:
+def _either_way(games: FileGames, rows: Any = ALL) -> tuple[Flags, Columns, Columns]:
     """Describe rows alike whichever side is first: whether turned, who met, and the result."""
     first, second = games.sides.first[rows], games.sides.second[rows]
     turned = first > second
-    meeting = [*turn(turned, first, second), *([] if games.days is None else [games.days[rows]])]
+    meeting = [*turn(turned, first, second), *_days(games, rows)]
     return turned, meeting, _results(games.tally.take(rows).turned(turned))
 
 
@@ -94,7 +98,7 @@ def games_are_listed_once(games: FileGames) -> FileGames:
     turned, meeting, result = _either_way(games)
     meeting += _occasions(games, "judge", "prompt", "game_id")
     # On one day, two logs may disagree about the host. Without days, it tells games apart.
-    host = [np.where(turned, -games.hosts, games.hosts)] if games.days is None else []
+    host = [np.where(turned, -games.hosts, games.hosts)] if "date" not in games.rows else []
     group, _ = row_groups(*meeting, *result, *host)
     order = np.lexsort((turned, group))
     size, seen_turned = np.bincount(group), np.bincount(group, turned).astype(np.int64)
@@ -105,7 +109,7 @@ def games_are_listed_once(games: FileGames) -> FileGames:
     from_end = start + size[group[order]] - 1 - np.arange(len(order))
     paired = from_end < pairs[group[order]]
     one, other = order[paired], order[(start + from_end)[paired]]
-    if games.days is not None and is_log:
+    if "date" in games.rows and is_log:
         _refuse_disputes(games, meeting, turned, np.concatenate([one, other]))
     original = np.arange(len(order))
     original[np.maximum(one, other)] = np.minimum(one, other)
@@ -119,13 +123,14 @@ def _may_be_listed_twice(games: FileGames, is_log: bool) -> bool:
     list the other would give (a - b)² / (a + b) a mean of 1. Mirror images give 0.
     """
     sides, tally, rows = games.sides, games.tally, games.rows
-    dated = games.days is not None
+    dated = "date" in rows
     if is_log:  # a game against a team with no log of its own has no mirror image
         probe = np.bincount(sides.first, minlength=len(sides.teams))[sides.second] > 0
-    elif len(rows) > _PROBE and not (dated or tally.scores):
+    elif not (dated or tally.scores) and (len(rows) > _PROBE or not _is_symmetric(sides)):
         return False
     else:  # whole pairings, up to about _PROBE rows
-        probe = (sides.first + sides.second) % (min(len(rows) // _PROBE, len(sides.teams)) + 1) == 0
+        bits = min(len(rows) // _PROBE, len(sides.teams) // 2).bit_length()
+        probe = (sides.first + sides.second) & (2**bits - 1) == 0
     if not probe.any():
         return False
     turned, meeting, result = _either_way(games, probe)
@@ -158,6 +163,10 @@ def _may_be_listed_twice(games: FileGames, is_log: bool) -> bool:
     return bool(sure)
 
 
+def _is_symmetric(sides: Sides) -> bool:
+    return np.array_equal(np.bincount(sides.first), np.bincount(sides.second))
+
+
 def _refuse_disputes(games: FileGames, meeting: Columns, turned: Flags, paired: Ints) -> None:
     """Two logs may give one day's game different results."""
     single = games.tally.played & ~np.isnat(meeting[2])
@@ -181,7 +190,7 @@ def opponents_are_spelled_as_teams(games: FileGames) -> FileGames:
         np.bincount(each, minlength=len(sides.teams)) for each in (sides.first, sides.second)
     )
     own, strange = opposes[sides.first] < logs[sides.first] / 2, logs[sides.second] == 0
-    when = [*([] if games.days is None else [games.days]), *_occasions(games, "game_id")]
+    when = [*_days(games), *_occasions(games, "game_id")]
     if not own.any() or not strange.any() or not (when or games.tally.scores):
         return games
     mine = [*when, games.hosts, *_results(games.tally)]

@@ -54,12 +54,13 @@ def _columns_named(games: FileGames) -> list[str]:
 
 def results_lie_in_the_past(games: FileGames) -> FileGames:
     """Fixture lists fill in 0-0 for games to come. Any other result there has a wrong date."""
-    if games.days is None or games.settings.labels.get("future") == "played":
+    if "date" not in games.rows or games.settings.labels.get("future") == "played":
         return games
     tomorrow = np.datetime64(datetime.date.today() + datetime.timedelta(1))  # is today somewhere
-    if not (future := games.days > tomorrow).any():
+    if not (games.distinct_days > tomorrow).any():
         return games
-    tally, days = games.tally, games.days
+    tally, days = games.tally, games.distinct_days[games.rows["date"].codes]
+    future = days > tomorrow
     if games.settings.labels.get("future") != "unplayed":
         blank = (tally.scores[0] == 0) & (tally.scores[1] == 0) if tally.scores else np.False_
         games.rows.refuse(
@@ -117,6 +118,6 @@ def played_games_have_results(games: FileGames) -> FileGames:
 
 def _before_the_last(games: FileGames, played: Flags) -> Flags:
     """The rows that come before the last played game, by date or else in the file."""
-    if games.days is not None and not np.isnat(games.days[played]).all():
-        return np.asarray(games.days < np.nanmax(games.days[played]))
+    if (days := games.days()) is not None and not np.isnat(days[played]).all():
+        return np.asarray(days < np.nanmax(days[played]))
     return np.arange(len(played)) < int(np.flatnonzero(played).max(initial=0))

@@ -134,6 +134,6 @@ def _columns(records: list[dict[str, Any]], path: Path) -> Iterator[tuple[Path, 
 
 def _score(value: Any) -> Any:
     """Spell [2, 1] as 2-1."""
-    if isinstance(value, list) and len(value) == 2 and type(value[0]) is type(value[1]) is int:
-        return f"{value[0]}-{value[1]}"
+    if isinstance(value, list) and len(value) == 2 and all(text(n).isdigit() for n in value):
+        return "-".join(map(text, value))
     return None if value in ([], [None, None]) else value

@@ -61,7 +61,8 @@ class Sheet:
         """The distinct cells of a column's sample that are text, and no numbers."""
         if position not in self._words:
             cells = {cell for cell in self.head(position, SAMPLE_ROWS) if isinstance(cell, str)}
-            self._words[position] = {text(c) for c in cells if c.strip("0123456789+-., ")} - {""}
+            words = (cell for cell in cells if cell.strip("0123456789+-., "))
+            self._words[position] = set(map(text, words)) - {""}
         return self._words[position]
 
     def read(self, positions: Mapping[str, int], keys: Collection[str] = ()) -> Rows:

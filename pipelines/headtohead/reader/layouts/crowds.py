@@ -34,8 +34,9 @@ class Crowd(Layout):
             if (key in later - {first} and (not pair.guessed or self.sheet.words(at)))
             or (re.search("partner|teammate", key) and self.sheet.words(at))
         ]
-        pool = self._pool(sides)
         # One more column of the players' names may hold the referee.
+        others = (at for at in range(len(keys)) if at not in sides and self.sheet.words(at))
+        pool = self._pool(sides) if len(keys) > 3 and len(list(others)) > 1 else []
         return sorted({*sides, *by_header, *pool}) if by_header or len(pool) > 3 else []
 
     def _pool(self, columns: list[int]) -> list[int]:
@@ -64,6 +65,8 @@ class Doubles(Crowd):
     def _has_partners_in_cells(self) -> bool:
         """In "Ann/Bo" either part may come first, and in "meta/llama" it never does."""
         sides = [at for pair in self.likely_pairs()[:1] for at in (pair.first, pair.second)]
+        if not any(_PARTNERS.search(name) for at in sides for name in self.sheet.sample(at, 10)):
+            return False
         names = [_PARTNERS.split(name) for at in sides for name in self.sheet.words(at)]
         split = [parts for parts in names if len(parts) == 2]
         both_ways = {one for one, _ in split} & {other for _, other in split}

@@ -30,11 +30,6 @@ class Pair(NamedTuple):
     guessed: bool = False  # the headers match each other, but hold no known noun
     reverse: bool = False  # the first side is the family's second
 
-    @property
-    def visitor_leads(self) -> bool:
-        """A score such as 3-2 follows the order of the columns."""
-        return self.lead == "home" and self.second < self.first
-
 
 class Headers:
     """A sheet's headers, indexed by what they could hold."""
@@ -42,9 +37,13 @@ class Headers:
     def __init__(self, headers: Sequence[str]) -> None:
         self.keys = keys_of(headers)
         self._found: dict[tuple[str, int, Kind], list[tuple[int, Sided]]] = defaultdict(list)
+        self._by_key: list[dict[str, list[int]]] = [{}, {}]  # as written, and unwrapped
         for position, key in enumerate(self.keys):
+            for table, word in zip(self._by_key, (key, unwrapped(key)), strict=True):
+                table.setdefault(word, []).append(position)
             for sided in readings(key):
                 self._found[sided.family, sided.side, sided.kind].append((position, sided))
+        self._every_key = {*self._by_key[0], *self._by_key[1]}
         self.pairs = sorted(self._pairs(), key=lambda pair: pair.guessed)
 
     def best(self, family: str, side: int, kind: Kind) -> list[int]:
@@ -55,15 +54,8 @@ class Headers:
 
     def singles(self, synonyms: Sequence[str]) -> list[int]:
         """The columns with one of these headers, in the order of the synonyms."""
-        return list(
-            dict.fromkeys(
-                position
-                for keys in (self.keys, list(map(unwrapped, self.keys)))
-                for _, position in sorted(
-                    (synonyms.index(key), at) for at, key in enumerate(keys) if key in synonyms
-                )
-            )
-        )
+        found = (at for table in self._by_key for word in synonyms for at in table.get(word, ()))
+        return list(dict.fromkeys(found)) if not self._every_key.isdisjoint(synonyms) else []
 
     def about(self, family: str, subject: str) -> tuple[int, int] | None:
         """Each side's column on a subject, such as home_shots and away_shots."""

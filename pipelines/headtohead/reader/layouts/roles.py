@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from headtohead.errors import InputError
-from headtohead.reader.formats.sheets import Sheet
+from headtohead.reader.formats.sheets import Loaded, Sheet
 from headtohead.reader.layouts.headers import FAMILIES, SINGLES, Kind, is_score
 from headtohead.reader.layouts.pairs import SIDE_ROLES, Pair, indexed
 from headtohead.reader.layouts.sniffing import Glance, holds_text
@@ -29,6 +32,8 @@ class Roles:
         self.named = set(settled)  # the roles that the user gave or switched off
         self.headers = indexed(tuple(sheet.headers))
         self.glance = Glance(sheet, pair)
+        # A score such as 3-2 follows the order of the columns.
+        self.visitor_leads = pair.lead == "home" and pair.second < pair.first
         self.linked = False  # whether the key joined two rows into each game
         self.at = {role: at for role, at in named.items() if role not in SIDE_ROLES}
         if "winner" in named and pair.lead != "winner":
@@ -36,6 +41,12 @@ class Roles:
         if "score" in self.at:
             self.at["result"] = self.at.pop("score")
         self.at = {"first": pair.first, "second": pair.second, **self.at}
+
+    def release(self) -> None:
+        """Let go of the file's bytes, once its columns have been read."""
+        empty: Loaded = ([], np.empty(0, np.int32))
+        self.sheet = replace(self.sheet, load=lambda *_: empty, without_header=None)
+        self.glance = Glance(self.sheet, self.pair)
 
     def key(self, role: str) -> str:
         return self.headers.keys[self.at[role]]

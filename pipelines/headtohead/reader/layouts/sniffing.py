@@ -55,6 +55,8 @@ class Glance:
             known |= self._teams() | YES | NO
         if "-1" in cells:
             known |= {"1", "0", "-1"}
+        if len(set(cells)) < 6 and {"home", "away", "neutral"} & set(cells):
+            return True  # and the other values will be asked about
         return 2 * sum(cell in known for cell in cells) > len(cells)
 
     def holds_flags(self, position: int) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import date, timedelta
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,12 +55,12 @@ def read_dates(rows: Rows, name: str, order: DateOrder | None = None) -> Dates:
 
 
 def earliest_dates(cells: Cells, order: DateOrder | None) -> Dates:
-    """Read what can be read without a question: NaT for no date, and the earlier of two."""
+    """Read each distinct value without a question: NaT for no date, and the earlier of two."""
     readings = [
         np.array([str(_attempt(value, each) or "NaT") for value in cells.values], "datetime64[D]")
         for each in ([order] if order else _best_orders(cells))
     ]
-    return cells.spread(np.fmin(readings[0], readings[-1]), "datetime64[D]")
+    return np.asarray(np.fmin(readings[0], readings[-1]))
 
 
 def _best_orders(cells: Cells) -> list[DateOrder]:
@@ -79,6 +80,7 @@ def _needs_order(value: str) -> bool:
     return bool(re.match(r"\D*\d{1,2}[-/. ]+\d{1,2}[-/. ]+\d", fold(value)))
 
 
+@lru_cache(maxsize=2**16)
 def _attempt(value: str, order: DateOrder) -> date | None:
     try:
         return _parse(value, order)

@@ -58,7 +58,7 @@ def _merge(columns: Sequence[Cells], spelling: dict[str, str], opposed: bool) ->
             uses[spelling[value]] += count
     met = _groups_that_meet(columns, spelling, groups) if opposed else set()
     merged = [
-        sorted(group, key=lambda name: (-uses[name], name.isupper(), name))
+        sorted(group, key=lambda name: (-uses[name], name.islower(), name.isupper(), name))
         for index, group in enumerate(groups)
         if index not in met and sum(map(is_code, group)) < 2
     ]

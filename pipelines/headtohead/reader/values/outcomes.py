@@ -144,7 +144,7 @@ def _scorelines(rows: Rows, role: str, roles: Roles) -> Scores | None:
     lines = [scoreline(value) for value in rows[role].values] if role in rows else []
     if not any(lines):
         return None
-    order = (1, 0) if roles.pair.visitor_leads else (0, 1)
+    order = (1, 0) if roles.visitor_leads else (0, 1)
     one, two = ([line[side] if line else np.nan for line in lines] for side in order)
     return rows[role].spread(one, np.float64), rows[role].spread(two, np.float64)
 

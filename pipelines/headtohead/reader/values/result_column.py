@@ -132,7 +132,7 @@ class ResultColumn:
         for value in values:
             if meanings[value] is None and value not in numbers:
                 meanings[value] = word_outcome(value, pair.family, pair.reverse, words)
-                if pair.visitor_leads and (score := scoreline(value)):
+                if self.roles.visitor_leads and (score := scoreline(value)):
                     meanings[value] = Outcome(-score[2])
 
         def decode(coding: dict[float, Outcome]) -> Outcomes:

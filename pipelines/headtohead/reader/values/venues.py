@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from headtohead.names import name_key, without_decimal
+from headtohead.names import name_key
 from headtohead.ratings.data.comparisons import Flags
 from headtohead.reader.values.cells import Rows, fold
 from headtohead.reader.values.names import Sides
@@ -15,7 +15,7 @@ from headtohead.reader.values.statuses import understood
 
 HOSTS = {"home": 1, "away": -1, "neutral": 0}  # by where the first side played
 LOCATIONS = {
-    **dict.fromkeys(("h", "home", "vs", "vs.", "v"), "home"),
+    **dict.fromkeys(("h", "home", "vs", "v", "versus"), "home"),
     **dict.fromkeys(("a", "away", "@", "at", "road", "r", "visitor"), "away"),
     **dict.fromkeys(("n", "neutral", "neutral site"), "neutral"),
 }
@@ -27,7 +27,7 @@ MATCHUP = re.compile(r"(.+?) (@|at|vs?\.?|versus) (.+)", re.IGNORECASE)
 def location_word(value: str) -> str:
     """Take the "@" from "BOS @ NYK"."""
     matchup = MATCHUP.fullmatch(value)
-    return without_decimal(fold(matchup[2] if matchup else value))
+    return name_key(matchup[2] if matchup else value)
 
 
 def read_hosts(
