@@ -31,6 +31,9 @@ MIRRORS = ["2024-01-01,Q,P,1,2", "2024-01-02,R,Q,0,3", "2024-01-03,P,R,4,1"]
         (f"{SCORES},home_penalties,away_penalties / P,Q,1,0,4,2 / P,Q,1,1,3,5", "@P>Q @P=Q"),
         (f"{SCORES},home_pens,away_pens / P,Q,1,0,, / P,Q,1,1,3,5", "@P>Q @P<Q"),
         ("winner,loser,result / P,Q,KO / P,Q,No Contest", "P>Q P?Q"),
+        (f"{SCORES},state / P,Q,0,0,post / P,Q,0,0,pre", "@P=Q @P?Q"),
+        (f"{SCORES},state / P,Q,1,0,TX / P,Q,0,0,NY", "@P>Q @P=Q"),
+        ("team,opponent,gf,ga / P,Q,20,10 / Q,P,10,20 / P,R,3,7 / R,P,7,3", "P>Q P<R"),
         ("winner,loser,referee / P,Q,R / Q,R,P / R,P,Q", "P>Q Q>R R>P"),
         ("winner,loser / org/p,org/q / org/q,lab/r", "org/p>org/q org/q>lab/r"),
         ("winner,loser,weight / P,Q,1 / Q,R,1", "P>Q Q>R"),
@@ -50,6 +53,30 @@ def test_evidence_with_one_meaning_is_used(told, content, story):
 @pytest.mark.parametrize(
     ("content", "question", "answer", "story"),
     [
+        (
+            f"{SCORES},Lage / " + "P,Q,1,0,aus / " * 3 + "P,Q,0,0,verlegt / " * 3,
+            "status=Lage",
+            {"columns": {"status": "Lage"}, "labels": {"aus": "played", "verlegt": "unplayed"}},
+            "@P>Q @P>Q @P>Q @P?Q @P?Q @P?Q",
+        ),
+        (
+            f"{SCORES} / P,Q,0,0 / P,Q,99,87 / P,Q,80,81",
+            "line 2: 0-0 is unlikely",
+            {"labels": {"0-0": "unplayed"}},
+            "@P?Q @P>Q @P<Q",
+        ),
+        (
+            SCORES + " / P,Q,1,0" * 4 + " / P,Q,0,0" * 5,
+            "line 6: 0-0 is unlikely",
+            {"labels": {"0-0": "tie"}},
+            " ".join(["@P>Q"] * 4 + ["@P=Q"] * 5),
+        ),
+        (
+            "a,b,a_won,b_won / P,Q,0,0 / P,Q,1,0 / P,Q,0,0",
+            "neither side won",
+            {"labels": {"0-0": "tie"}},
+            "P=Q P>Q P=Q",
+        ),
         ("score,away,home / 2-1,P,Q", "either side", {"labels": {"1-0": "home"}}, "@Q>P"),
         ("score,away,home / 2-1,P,Q", "1-0=away", {"labels": {"1-0": "away"}}, "@Q<P"),
         (
@@ -150,6 +177,8 @@ def test_evidence_with_two_is_asked_about(told, content, question, answer, story
     [
         ("winner,winner_partner,loser,loser_partner / P,Q,R,S", "Doubles"),
         ("player1,player2,player3,player4,score1,score2 / 1,2,3,4,10,7", "Doubles"),
+        ("winner_1,winner_2,loser_1,loser_2 / 1,2,3,4", "Doubles"),
+        ("team1_player1,team1_player2,team2_player1,team2_player2,result / P,Q,R,S,1", "Doubles"),
         ("first,second,third / P,Q,R", "Races and ballots"),
         ("game_id,team,score / 1,P,3 / 1,Q,2 / 1,R,1", 'line 4: the game "1" has a third side'),
         ("game_id,team,result / 1,P,W / 1,Q,W", "line 3.*also on line 2"),

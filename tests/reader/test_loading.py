@@ -37,6 +37,11 @@ def test_every_row_is_a_game_or_set_aside(load):
     assert others[2] == (None, None, None, None, [("rest", None)])
 
 
+def test_a_knockouts_rounds_are_no_stages(load):
+    content = "winner,loser,round / P,Q,R32 / P,R,R16 / P,S,R16 / P,T,SF / P,U,F"
+    assert set(load(content, "stage")) == {("regular",)}
+
+
 def test_counts_become_games(load):
     rows = load("a,b,wins_a,wins_b,ties / P,Q,2,0,1", "outcome neutral sides season")
     assert sorted(rows) == [(outcome, True, "listed", 0) for outcome in ("home", "home", "tie")]

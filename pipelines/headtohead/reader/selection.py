@@ -49,7 +49,9 @@ def select_games(
         year = _season(games, season, seasons[played])
         chosen &= seasons <= year if model.dynamic else seasons == year
     if wanted["stage"]:
-        if "stage" not in games.rows or not any(games.rows["stage"].values):
+        if "stage" not in games.rows or (
+            games.rows["stage"].values == [""] and "playoff" not in games.roles.key("stage")
+        ):
             raise sheet.error(NO_STAGES)
         stages = games.in_stages()
         games.account.leave_out("is an exhibition", games.rows.lines[chosen & stages["exhibition"]])

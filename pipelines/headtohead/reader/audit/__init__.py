@@ -21,6 +21,7 @@ _CHECKS = (
     repeats.opponents_are_spelled_as_teams,
     repeats.keys_are_unique,
     repeats.games_are_listed_once,
+    sense.nil_nil_is_a_result,
     sense.played_games_have_results,
 )
 

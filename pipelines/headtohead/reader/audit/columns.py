@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Mapping
 
 from headtohead.reader.account import Account
+from headtohead.reader.formats.sheets import SAMPLE_ROWS
 from headtohead.reader.layouts.headers import unwrapped
 from headtohead.reader.layouts.roles import Roles
-from headtohead.reader.values.cells import fold, quoted
+from headtohead.reader.values.cells import fold, quoted, text
 from headtohead.reader.values.labels import scoreline
 from headtohead.reader.values.numbers import MISSING, as_number
 from headtohead.reader.values.statuses import (
@@ -20,8 +21,9 @@ from headtohead.reader.values.statuses import (
 from headtohead.reader.values.venues import LOCATIONS
 
 _FEW = 100  # distinct words in a sample; a column with more is free text, or names
-_WEIGHT = re.compile("(sample|case|freq)?(weights?|wt)|(n|num)?votes|games|matches")
+_WEIGHT = re.compile("(sample|case|freq)?(weights?|wt)|(n|num)?votes|games|matches|multiplicity")
 _REMARKS = re.compile(".*(note|comment|remark|status|state|termination|ending|method).*")
+_SITES = {"home", "neutral", "neutral site"}
 _NAMES_A_STAGE = re.compile("regular|play-?off|post-?season|pre-?season")
 
 
@@ -33,13 +35,16 @@ def _marks_neutral_sites(roles: Roles, at: int, words: set[str]) -> bool:
 
 def _marks_locations(roles: Roles, at: int, words: set[str]) -> bool:
     if roles.pair.lead == "home":
-        return words <= {"home", "neutral", "neutral site"} and bool(words - {"home"})
+        return words == {"h", "n"} or (words <= _SITES and bool(words - {"home"}))
     return "@" in words and roles.glance.holds_locations(at)
 
 
 def _holds_statuses(roles: Roles, at: int, words: set[str]) -> bool:
     finished = words & {"ft", "final", "finished", "completed", "played"}
-    return bool(finished) and set(map(status_of, words)) == {"played", "unplayed"}
+    return bool(finished or "stat" in roles.headers.keys[at]) and set(map(status_of, words)) == {
+        "played",
+        "unplayed",
+    }
 
 
 def _holds_stages(roles: Roles, at: int, words: set[str]) -> bool:
@@ -69,6 +74,7 @@ def audit_columns(roles: Roles, width: int, kept: set[int]) -> None:
 
     Only the first `width` columns are the file's own, and a model uses those that are `kept`.
     """
+    scoreless = _scoreless(roles)
     for at in range(width):
         if at in roles.at.values() and at != roles.at.get("notes"):
             continue
@@ -84,8 +90,8 @@ def audit_columns(roles: Roles, width: int, kept: set[int]) -> None:
                 continue
         if "status" not in roles.named and _has_remarks(roles.headers.keys[at], words):
             roles.at[f"remark{at}"] = at
-        elif at not in kept:
-            _ask_about(roles, at, words)
+        if at not in kept:
+            _ask_about(roles, at, words, scoreless)
     if roles.is_open("stage"):
         roles.find("round")
 
@@ -116,7 +122,28 @@ def _has_remarks(key: str, words: set[str]) -> bool:
     return any(CALLED_OFF.search(word) or STOPPED.fullmatch(word) for word in short)
 
 
-def _ask_about(roles: Roles, at: int, words: set[str]) -> None:
+def _scoreless(roles: Roles) -> list[bool]:
+    """Which of the first rows have the score 0-0."""
+    if "score1" not in roles.at or roles.linked:
+        return []
+    one, other = (roles.sheet.head(roles.at[role], SAMPLE_ROWS) for role in ("score1", "score2"))
+    return [a == b and text(a) in ("0", "0.0") for a, b in zip(one, other, strict=True)]
+
+
+def _singles_out(cells: list[str], scoreless: list[bool], is_likely: bool) -> bool:
+    """Whether some value stands only beside 0-0, and too often for chance, in whatever language."""
+    scored = {cell for cell, blank in zip(cells, scoreless, strict=True) if not blank}
+    for value in set(cells) - scored if scored else ():
+        count = cells.count(value)
+        rate = (sum(scoreless) - count + 0.5) / (len(cells) - count + 1)
+        if not CALLED_OFF.search(fold(value)) and (
+            is_likely or (count > 1 and rate**count < 0.003)
+        ):
+            return True
+    return False
+
+
+def _ask_about(roles: Roles, at: int, words: set[str], scoreless: list[bool]) -> None:
     title, key = roles.sheet.title(at), roles.headers.keys[at]
     role = meaning = ""
     if _WEIGHT.fullmatch(key) and not words and not {"wins1", "wins2"} <= roles.at.keys():
@@ -124,6 +151,12 @@ def _ask_about(roles: Roles, at: int, words: set[str]) -> None:
             role, meaning = "count", "how many games each row stands for"
     elif roles.pair.lead != "home" and words & {"h", "home"} and words <= LOCATIONS.keys():
         role, meaning = "location", "where the first side played"
+    elif (
+        any(scoreless)
+        and (0 < len(words) < 8 or key.startswith("is"))
+        and _singles_out(roles.sheet.sample(at), scoreless, "status" in key)
+    ):
+        role, meaning = "status", "which games were played, as one value stands only beside 0-0"
     if role and roles.is_open(role):
         raise roles.sheet.error(
             f'the column {quoted(title)} could say {meaning}. If it does, give --column "{role}='

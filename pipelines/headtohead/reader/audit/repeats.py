@@ -140,7 +140,7 @@ def _may_be_listed_twice(games: FileGames, is_log: bool) -> bool:
     size, one = np.bincount(group), np.bincount(group, turned)
     imbalance = float(np.mean((2 * one - size) ** 2 / size))
     pairs = int(np.minimum(one, size - one).sum())
-    figured = len(np.unique(result[3] if len(result) > 3 else result[0])) > 2
+    figured = len(np.unique(result[3:] or result[:2])) > 2
     if is_log and dated:
         sure, likely = imbalance <= 0.5, imbalance <= 0.85 and pairs > 1
     elif is_log:

@@ -11,8 +11,10 @@ from headtohead.reader.games import FileGames
 from headtohead.reader.layouts.crowds import NO_CONTESTS
 from headtohead.reader.layouts.layout import NAME_THE_SIDES
 from headtohead.reader.values.cells import fold, listed, quoted
-from headtohead.reader.values.numbers import MISSING
+from headtohead.reader.values.numbers import MISSING, NO
 from headtohead.reader.values.statuses import read_stopped
+
+_NIL_NIL = "Say what such rows are with --label 0-0=tie or --label 0-0=unplayed."
 
 
 def sides_are_teams(games: FileGames) -> FileGames:
@@ -84,13 +86,43 @@ def winners_have_scores(games: FileGames) -> FileGames:
     unscored &= ~read_stopped(games.rows)
     if said != "unplayed":
         games.rows.refuse(
-            unscored & _before_the_last(games, tally.played & ~unscored),
+            unscored & ~_after_the_last(games, tally.played & ~unscored),
             lambda _: (
                 "the winner has no score, though later games do. Say whether such games count "
                 "with --label unscored=played or --label unscored=unplayed."
             ),
         )
     return replace(games, tally=tally.cleared(unscored))
+
+
+def nil_nil_is_a_result(games: FileGames) -> FileGames:
+    """A score of 0-0 may stand for a game to come, and no win for either side for a tie."""
+    rows, tally, said = games.rows, games.tally, games.settings.labels.get("0-0")
+    if tally.scores and "status" not in rows and said != "tie":
+        one, other = tally.scores
+        if not (nil := (one == 0) & (other == 0) & (tally.ties > 0)).any():
+            return games
+        scored = tally.played & ~nil
+        if not scored.any():
+            return games
+        # In basketball or cricket any 0-0 is in doubt, and elsewhere a long run at the end.
+        is_high_scoring = (one[:1000] + other[:1000] > 100).mean() > 0.5
+        doubtful = nil if is_high_scoring else nil & _after_the_last(games, scored)
+        rate = ((nil & ~doubtful).sum() + 0.5) / (scored.sum() + (nil & ~doubtful).sum() + 1)
+        if said == "unplayed":
+            return replace(games, tally=tally.cleared(doubtful))
+        if is_high_scoring or rate ** doubtful.sum() < 1e-4:
+            rows.refuse(doubtful, lambda _: f"0-0 is unlikely here. {_NIL_NIL}")
+    elif "wins2" in rows and "wins1" in rows and "ties" not in rows and said != "unplayed":
+        nil = ~tally.played & rows["wins1"].where(lambda value: fold(value) in NO)
+        if said == "tie":
+            return replace(games, tally=replace(tally, ties=nil))
+        if (
+            nil.sum() > max(1, 0.05 * len(rows))
+            and (tally.first_wins + tally.second_wins).max() == 1
+        ):
+            rows.refuse(nil, lambda _: f"neither side won, in {nil.sum():,} rows. {_NIL_NIL}")
+    return games
 
 
 def played_games_have_results(games: FileGames) -> FileGames:
@@ -103,7 +135,7 @@ def played_games_have_results(games: FileGames) -> FileGames:
     blank = rows["result"].where(lambda value: fold(value) in MISSING - labelled)
     if blank.any() and not tally.ties.any() and not tally.scores:
         played = tally.played
-        among = blank & ~played & _before_the_last(games, played)
+        among = blank & ~played & ~_after_the_last(games, played)
         if (count := int((blank & ~played).sum())) > 1 and among.sum() >= 0.05 * len(rows):
             rows.refuse(
                 among,
@@ -116,8 +148,8 @@ def played_games_have_results(games: FileGames) -> FileGames:
     return games
 
 
-def _before_the_last(games: FileGames, played: Flags) -> Flags:
-    """The rows that come before the last played game, by date or else in the file."""
+def _after_the_last(games: FileGames, played: Flags) -> Flags:
+    """The rows that no played game follows, by date or else in the file."""
     if (days := games.days()) is not None and not np.isnat(days[played]).all():
-        return np.asarray(days < np.nanmax(days[played]))
-    return np.arange(len(played)) < int(np.flatnonzero(played).max(initial=0))
+        return np.logical_not(days < np.nanmax(days[played]))
+    return np.arange(len(played)) >= int(np.flatnonzero(played).max(initial=0))

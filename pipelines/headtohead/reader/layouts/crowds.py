@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 
 from headtohead.reader.layouts.layout import Layout
+from headtohead.reader.layouts.pairs import indexed
 from headtohead.reader.layouts.roles import Roles
 from headtohead.reader.values.cells import fold, listed
 
@@ -23,6 +24,8 @@ class Crowd(Layout):
         if self.sides_named:
             return []
         keys, pairs = self.headers.keys[:200], self.likely_pairs()
+        if not self.has_two_sides() and (numbered := self._numbered_partners(keys)):
+            return numbered
         if not pairs:
             return max((self._pool([at]) for at in range(len(keys))), key=len, default=[])
         pair = pairs[0]
@@ -38,6 +41,19 @@ class Crowd(Layout):
         others = (at for at in range(len(keys)) if at not in sides and self.sheet.words(at))
         pool = self._pool(sides) if len(keys) > 3 and len(list(others)) > 1 else []
         return sorted({*sides, *by_header, *pool}) if by_header or len(pool) > 3 else []
+
+    def _numbered_partners(self, keys: list[str]) -> list[int]:
+        """Find two sides with a 1 and a 2 each, as in winner1, winner2, loser1 and loser2."""
+        twins = {
+            f"{before}{after}": (at, keys.index(f"{before}2{after}"))
+            for at, (before, one, after) in enumerate(key.rpartition("1") for key in keys)
+            if one and before and f"{before}2{after}" in keys
+        }
+        columns = list(twins.values())
+        for pair in indexed(tuple(twins)).pairs:
+            if not pair.guessed or self.sheet.words(columns[pair.first][0]):
+                return sorted([*columns[pair.first], *columns[pair.second]])
+        return []
 
     def _pool(self, columns: list[int]) -> list[int]:
         """Add the columns that draw on the same names, and yet name someone else in each row."""

@@ -34,7 +34,7 @@ _STATUSES = {
         "(first|second|1st|2nd)half|incomplete|unplayed|unfinished|void|invalid|aborted|noresult"
     ),
 }
-NUMBERED_ROUND = re.compile("(week|wk|round|rd?|matchday|matchweek|gameweek|gw|md)?[0-9]{1,2}")
+NUMBERED_ROUND = re.compile("(week|wk|round|rd|matchday|matchweek|gameweek|gw|md)?[0-9]{1,2}")
 _STAGES = {
     "exhibition": re.compile(
         "pre(season)?[0-9]*|ex(h|hibition)?|friendly|spring(training)?|allstar.*"
