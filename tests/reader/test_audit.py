@@ -34,6 +34,7 @@ MIRRORS = ["2024-01-01,Q,P,1,2", "2024-01-02,R,Q,0,3", "2024-01-03,P,R,4,1"]
         (f"{SCORES},state / P,Q,0,0,post / P,Q,0,0,pre", "@P=Q @P?Q"),
         (f"{SCORES},state / P,Q,1,0,TX / P,Q,0,0,NY", "@P>Q @P=Q"),
         ("team,opponent,gf,ga / P,Q,20,10 / Q,P,10,20 / P,R,3,7 / R,P,7,3", "P>Q P<R"),
+        ("id,date,team,opponent,result / 1,2024-01-01,P,Q,W / 2,2024-01-01,Q,P,L", "P>Q"),
         ("winner,loser,referee / P,Q,R / Q,R,P / R,P,Q", "P>Q Q>R R>P"),
         ("winner,loser / org/p,org/q / org/q,lab/r", "org/p>org/q org/q>lab/r"),
         ("winner,loser,weight / P,Q,1 / Q,R,1", "P>Q Q>R"),
@@ -226,6 +227,11 @@ def simulated(seed, teams, count):
     for number in range(count):
         sides = chance.sample([f"Team {letter}" for letter in "KLMNOPQRSTUV"[:teams]], 2)
         yield date(2020, 1, 1) + timedelta(number), *sides, *chance.choices(range(5), k=2)
+
+
+def test_draws_on_the_last_day_are_results(games):
+    rows = [f"2024-01-0{day},P,Q,1,0" for day in range(1, 10)] + ["2024-01-09,Q,R,0,0"] * 4
+    assert games(" / ".join([f"date,{SCORES}", *rows])).tally.ties.sum() == 4
 
 
 def as_log(rows, dated=True):

@@ -103,9 +103,8 @@ def test_results_in_the_future(selected):
     with pytest.raises(InputError, match="line 3: the result is dated 2125-03-08"):
         selected(mistyped)
     assert selected(mistyped, labels={"future": "unplayed"}).comparisons.played.sum() == 5
-    assert (
-        selected(mistyped, labels={"future": "played", "0-0": "tie"}).comparisons.played.sum() == 12
-    )
+    as_given = {"future": "played", "0-0": "tie"}
+    assert selected(mistyped, labels=as_given).comparisons.played.sum() == 12
 
 
 @pytest.mark.parametrize(

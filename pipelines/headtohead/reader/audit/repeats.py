@@ -86,6 +86,16 @@ def keys_are_unique(games: FileGames) -> FileGames:
     return _without_repeats(games, original)
 
 
+def _like_games(games: FileGames, rows: Any, is_log: bool) -> tuple[Flags, Columns, Ints]:
+    """Group the rows that could be one game."""
+    turned, meeting, result = _either_way(games, rows)
+    meeting += [each[rows] for each in _occasions(games, "judge", "prompt")]
+    # Two dated logs may disagree about the host. Elsewhere the host tells games apart.
+    if not (is_log and "date" in games.rows):
+        result.append(np.where(turned, -games.hosts[rows], games.hosts[rows]))
+    return turned, meeting, row_groups(*meeting, *result)[0]
+
+
 def games_are_listed_once(games: FileGames) -> FileGames:
     """Look for rows that pair off: as mirror images in team logs, or as copies."""
     said, is_log = games.settings.listed, games.roles.pair.family == "own"
@@ -95,11 +105,7 @@ def games_are_listed_once(games: FileGames) -> FileGames:
         or (said is None and not _may_be_listed_twice(games, is_log))
     ):
         return games
-    turned, meeting, result = _either_way(games)
-    meeting += _occasions(games, "judge", "prompt", "game_id")
-    # On one day, two logs may disagree about the host. Without days, it tells games apart.
-    host = [np.where(turned, -games.hosts, games.hosts)] if "date" not in games.rows else []
-    group, _ = row_groups(*meeting, *result, *host)
+    turned, meeting, group = _like_games(games, ALL, is_log)
     order = np.lexsort((turned, group))
     size, seen_turned = np.bincount(group), np.bincount(group, turned).astype(np.int64)
     pairs = np.minimum(seen_turned, size - seen_turned)
@@ -133,14 +139,12 @@ def _may_be_listed_twice(games: FileGames, is_log: bool) -> bool:
         probe = (sides.first + sides.second) & (2**bits - 1) == 0
     if not probe.any():
         return False
-    turned, meeting, result = _either_way(games, probe)
-    host = [] if dated and is_log else [np.where(turned, -games.hosts[probe], games.hosts[probe])]
-    people = [each[probe] for each in _occasions(games, "judge", "prompt", "game_id")]
-    group, _ = row_groups(*meeting, *result, *host, *people)
+    turned, _, group = _like_games(games, probe, is_log)
     size, one = np.bincount(group), np.bincount(group, turned)
     imbalance = float(np.mean((2 * one - size) ** 2 / size))
     pairs = int(np.minimum(one, size - one).sum())
-    figured = len(np.unique(result[3:] or result[:2])) > 2
+    figures = tally.scores or (tally.first_wins, tally.second_wins)
+    figured = len(np.unique([each[:1000] for each in figures])) > 2  # and so seldom alike by chance
     if is_log and dated:
         sure, likely = imbalance <= 0.5, imbalance <= 0.85 and pairs > 1
     elif is_log:
@@ -190,7 +194,7 @@ def opponents_are_spelled_as_teams(games: FileGames) -> FileGames:
         np.bincount(each, minlength=len(sides.teams)) for each in (sides.first, sides.second)
     )
     own, strange = opposes[sides.first] < logs[sides.first] / 2, logs[sides.second] == 0
-    when = [*_days(games), *_occasions(games, "game_id")]
+    when = _days(games) or _occasions(games, "game_id")
     if not own.any() or not strange.any() or not (when or games.tally.scores):
         return games
     mine = [*when, games.hosts, *_results(games.tally)]

@@ -107,7 +107,7 @@ def nil_nil_is_a_result(games: FileGames) -> FileGames:
             return games
         # In basketball or cricket any 0-0 is in doubt, and elsewhere a long run at the end.
         is_high_scoring = (one[:1000] + other[:1000] > 100).mean() > 0.5
-        doubtful = nil if is_high_scoring else nil & _after_the_last(games, scored)
+        doubtful = nil if is_high_scoring else nil & _after_the_last(games, scored, 1)
         rate = ((nil & ~doubtful).sum() + 0.5) / (scored.sum() + (nil & ~doubtful).sum() + 1)
         if said == "unplayed":
             return replace(games, tally=tally.cleared(doubtful))
@@ -148,8 +148,12 @@ def played_games_have_results(games: FileGames) -> FileGames:
     return games
 
 
-def _after_the_last(games: FileGames, played: Flags) -> Flags:
-    """The rows that no played game follows, by date or else in the file."""
-    if (days := games.days()) is not None and not np.isnat(days[played]).all():
-        return np.logical_not(days < np.nanmax(days[played]))
+def _after_the_last(games: FileGames, played: Flags, gap: int = 0) -> Flags:
+    """The rows at least `gap` days after the last played game, or else below it in the file."""
+    if "date" in games.rows:
+        days, codes = games.distinct_days, games.rows["date"].codes
+        in_use = np.zeros(len(days), bool)
+        in_use[codes[played]] = True
+        if (dated := in_use & ~np.isnat(days)).any():
+            return np.logical_not(days < days[dated].max() + np.timedelta64(gap, "D"))[codes]
     return np.arange(len(played)) >= int(np.flatnonzero(played).max(initial=0))
