@@ -155,5 +155,6 @@ def _after_the_last(games: FileGames, played: Flags, gap: int = 0) -> Flags:
         in_use = np.zeros(len(days), bool)
         in_use[codes[played]] = True
         if (dated := in_use & ~np.isnat(days)).any():
-            return np.logical_not(days < days[dated].max() + np.timedelta64(gap, "D"))[codes]
+            earlier = days < days[dated].max() + np.timedelta64(gap, "D")
+            return ~games.rows["date"].spread(earlier, bool)
     return np.arange(len(played)) >= int(np.flatnonzero(played).max(initial=0))
