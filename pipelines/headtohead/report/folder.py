@@ -6,28 +6,56 @@ shows. So a copy is not mistaken for ours, and a write that is cut short leaves 
 
 import os
 import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+
+from filelock import FileLock
 
 from headtohead.errors import HeadToHeadError
 
+LOCK_FILE = ".headtohead.lock"
 _STAMP = re.compile(rb"(?:<!--|/\*) Written by headtohead report as (\S+) from (\w+) ")
 
 
-class SiteFolder:
-    def __init__(self, root: Path, names: list[str]) -> None:
-        """Claim the files `names`, or refuse before anything is written."""
-        self.root = root
-        self._found = {name: self._fingerprint(name) for name in names}
-        for name, fingerprint in self._found.items():
-            path = root / name if (root / name).parent.is_dir() else (root / name).parent
-            if fingerprint is None and os.path.lexists(path):
-                raise HeadToHeadError(
-                    f"{path} is not part of a report, and writing one here would replace it. "
-                    "Move it, or choose another folder with --out."
-                )
+@contextmanager
+def locked(root: Path) -> Iterator[None]:
+    """Wait until no other process is writing the site."""
+    root.mkdir(parents=True, exist_ok=True)
+    with FileLock(root / LOCK_FILE):
+        yield
 
-    def is_current(self, name: str, fingerprint: str) -> bool:
-        return self._found[name] == fingerprint
+
+class SiteFolder:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.written: list[str] = []
+        self._claimed: set[str] = set()
+        self._found = cache(self._fingerprint)  # as each file stood before we wrote
+
+    def claim(self, names: Iterable[str]) -> None:
+        """Take these files as the site's, or refuse before anything is written."""
+        self._claimed = set(names)
+        for name in sorted(self._claimed):
+            if self._found(name) is None:
+                path = self.root / name
+                while not path.parent.is_dir():  # a file may stand where a folder must go
+                    path = path.parent
+                if os.path.lexists(path):
+                    raise HeadToHeadError(
+                        f"{path} is not part of a report, and writing one here would replace it. "
+                        "Move it, or choose another folder with --out."
+                    )
+
+    def stale(self, fingerprints: Mapping[str, str]) -> set[str]:
+        return {name for name, wanted in fingerprints.items() if self._found(name) != wanted}
+
+    def read(self, name: str, fingerprint: str) -> str | None:
+        """Return what `write` was given, if it was given that fingerprint."""
+        if self._found(name) != fingerprint:
+            return None
+        return (self.root / name).read_text("utf-8").partition("\n")[2]
 
     def write(self, name: str, fingerprint: str, content: str) -> None:
         path = self.root / name
@@ -40,17 +68,20 @@ class SiteFolder:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+        self.written.append(name)
 
     def remove_leftovers(self) -> int:
-        """Remove our pages of leagues and seasons that are gone, and return how many."""
-        names = (path.relative_to(self.root).as_posix() for path in self.root.glob("*/*.html"))
-        leftovers = [name for name in names if name not in self._found and self._fingerprint(name)]
+        """Remove our files of leagues, seasons and teams that are gone, and count the pages."""
+        patterns = ("*/teams/*.html", "*/*.html", "*/.manifest")
+        paths = (path for pattern in patterns for path in self.root.glob(pattern))
+        names = (path.relative_to(self.root).as_posix() for path in paths)
+        leftovers = [name for name in names if name not in self._claimed and self._found(name)]
         for name in leftovers:
             path = self.root / name
             path.unlink(missing_ok=True)
             if not any(path.parent.iterdir()):
                 path.parent.rmdir()
-        return len(leftovers)
+        return sum(name.endswith(".html") for name in leftovers)
 
     def _fingerprint(self, name: str) -> str | None:
         """Return None for a file that is absent or someone else's."""

@@ -3,92 +3,155 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from duckdb import DuckDBPyConnection
+import numpy as np
 
-from headtohead.report import queries
+from headtohead.modelling.forecaster import (
+    FORM,
+    HIERARCHICAL,
+    Forecaster,
+    default_model,
+    draws_are_common,
+)
+from headtohead.report import limits, queries
 from headtohead.report.charts.canvas import shorten
-from headtohead.report.reading import Record, Season
-from headtohead.warehouse.database import fetch
+from headtohead.report.reading import PublishedLeague, PublishedSeason, Record
+from headtohead.report.text import day
+from headtohead.report.words import model_title, short_name
+from headtohead.settings.forecasts import SeriesSettings
 
-MOST_TEAMS = 500
-MOST_TEAMS_FOR_EVERY_MODEL = 64
+# Chances of winning in thousandths, by site (neutral, at home, away), team and opponent.
+Grids = list[list[list[int | None]]]
+
 _PAIRS_PER_QUERY = 100_000
 
 
-def read_pickers(
-    connection: DuckDBPyConnection, seasons: Sequence[Season]
-) -> Iterator[tuple[Season, Record]]:
-    """Pair each of one league's seasons with its picker's data."""
+def read_pickers(league: PublishedLeague, seasons: Sequence[PublishedSeason]) -> Iterator[Record]:
+    """Yield the picker's data for each of `seasons`."""
+    draws = bool(seasons) and draws_are_common(league.connection, league.name)
     for batch in _batches(seasons):
-        rows = fetch(
-            connection,
+        rows = league.rows(
             queries.CHANCES,
-            league=batch[0].league.name,
             first=batch[0].year,
             last=batch[-1].year,
             seasons=[season.year for season in batch],
             models=list({model for season in batch for model in _models(season)}),
-            teams=list({team["team"] for season in batch for team in _teams(season)}),
+            teams=list({team for season in batch for team in _positions(season)}),
         )
         chances = {(row["season"], row["model"], row["team"]): row for row in rows}
         for season in batch:
-            yield season, _picker(season, chances)
+            latest = season is league.seasons[-1]
+            models = [_published(season, model, chances) for model in _models(season)]
+            if (latest or draws) and _lacks_a_forecaster(season, draws):
+                models = [_fallback(league, season), *models][: None if _small(season) else 1]
+            yield {
+                "teams": [_labels(team) for team in season.teams[: limits.TEAMS_PICKED]],
+                "listed": season.calendar["listed"],
+                "tie": season.words.tie,
+                "models": models,
+                "meetings": _meetings(league, season) if latest else [],
+            }
 
 
-def _batches(seasons: Sequence[Season]) -> Iterator[list[Season]]:
-    batch: list[Season] = []
+def _batches(seasons: Sequence[PublishedSeason]) -> Iterator[list[PublishedSeason]]:
+    batch: list[PublishedSeason] = []
     pairs = 0
     for season in seasons:
         batch.append(season)
-        pairs += len(_models(season)) * len(_teams(season)) ** 2
+        pairs += len(_models(season)) * len(_positions(season)) ** 2
         if pairs > _PAIRS_PER_QUERY or season is seasons[-1]:
             yield batch
             batch, pairs = [], 0
 
 
-def _teams(season: Season) -> list[Record]:
-    return season.teams[:MOST_TEAMS]
+def _positions(season: PublishedSeason) -> dict[str, int]:
+    return {team["team"]: n for n, team in enumerate(season.teams[: limits.TEAMS_PICKED])}
 
 
-def _models(season: Season) -> list[str]:
-    """The best forecaster first: maximum likelihood is too sure of itself."""
-    fits = season.fits
-    models = sorted(fits, key=lambda name: (name != "form", fits[name]["method"] != "hierarchical"))
-    return models if len(season.teams) <= MOST_TEAMS_FOR_EVERY_MODEL else models[:1]
+def _small(season: PublishedSeason) -> bool:
+    return len(season.teams) <= limits.TEAMS_FOR_EVERY_MODEL
 
 
-def _picker(season: Season, chances: dict[Any, Record]) -> Record:
-    teams = _teams(season)
-    positions = {team["team"]: position for position, team in enumerate(teams)}
-    models = []
-    for model in _models(season):
-        fit = season.fits[model]
-        sites = 1 if fit["home_effect"] is None else 3
-        # In thousandths, by site (neutral, at home, away), team and opponent.
-        grids: list[list[list[int | None]]] = [
-            [[None] * len(teams) for _ in teams] for _ in range(sites)
-        ]
-        for team, us in positions.items():
-            row = chances.get((season.year, model, team), {"opponents": [], "chances": []})
-            for opponent, at_sites in zip(row["opponents"], row["chances"], strict=True):
-                if opponent in positions:
-                    for grid, chance in zip(grids, at_sites, strict=False):
-                        grid[us][positions[opponent]] = chance
-        order = [positions[t["team"]] for t in season.rankings[model] if t["team"] in positions]
-        ties = fit["tie_parameter"] is not None
-        models.append({"name": model, "order": order, "ties": ties, "wins": grids})
+def _models(season: PublishedSeason) -> list[str]:
+    """The best forecaster first. Without venues, `plain` would only repeat `home`."""
+    first = default_model({model: fit["method"] for model, fit in season.fits.items()})
+    repeated = "plain" if season.fit["home_effect"] is None else None
+    others = [model for model in season.fits if model not in (first, repeated)]
+    return [first, *others] if _small(season) else [first]
+
+
+def _lacks_a_forecaster(season: PublishedSeason, draws: bool) -> bool:
+    """Whether the best published fit is overconfident, or has no chance of a draw to give."""
+    best = season.fits[_models(season)[0]]
+    if {FORM, HIERARCHICAL} & set(season.fits) or best["teams"] > limits.TEAMS_LISTED:
+        return False
+    return not best["bayesian"] or (draws and best["tie_parameter"] is None)
+
+
+def _published(season: PublishedSeason, model: str, chances: dict[Any, Record]) -> Record:
+    fit, positions = season.fits[model], _positions(season)
+    sites = 1 if fit["home_effect"] is None else 3
+    grids: Grids = [[[None] * len(positions) for _ in positions] for _ in range(sites)]
+    for team, us in positions.items():
+        row = chances.get((season.year, model, team), {"opponents": [], "chances": []})
+        for opponent, at_sites in zip(row["opponents"], row["chances"], strict=True):
+            if opponent in positions:
+                for grid, chance in zip(grids, at_sites, strict=False):
+                    grid[us][positions[opponent]] = chance
+    ties = fit["tie_parameter"] is not None
+    return _model(season, model, grids, ties, season.rankings[model])
+
+
+def _fallback(league: PublishedLeague, season: PublishedSeason) -> Record:
+    """The model that `predict` fits where a league declares no forecaster."""
+    forecaster = Forecaster.of(
+        league.connection, league.name, None, SeriesSettings(season=season.year)
+    )
+    teams = np.array(list(_positions(season)), dtype=object)
+    fit = forecaster.fit(teams)
+    place = {team: n for n, team in enumerate(fit.teams)}
+    fitted = np.array([place[team] for team in teams])
+    us, them = fitted[np.indices((len(teams), len(teams))).reshape(2, -1)]
+    neutral, ties, _ = fit.chances(us, them, np.zeros(len(us), bool))
+    wins = [neutral]
+    if season.fit["home_effect"] is not None:
+        hosted = np.ones(len(us), bool)
+        wins += [fit.chances(us, them, hosted)[0], fit.chances(them, us, hosted)[2]]
+    grids = np.rint(1000 * np.array(wins)).astype(int).reshape(len(wins), len(teams), -1)
+    return _model(season, HIERARCHICAL, grids.tolist(), bool(ties.any()), season.teams)
+
+
+def _model(
+    season: PublishedSeason, model: str, wins: Grids, ties: bool, ranked: list[Record]
+) -> Record:
+    fit, positions = season.fits.get(model), _positions(season)
+    halves = (fit or season.fit)["has_ties"] and (fit is None or fit["tie_rule"] == "half")
     return {
-        "teams": [_labels(team) for team in teams],
-        "listed": season.calendar["listed"],
-        "models": models,
+        "name": model,
+        "title": model_title(model),
+        "about": season.words.describe(fit),
+        "ties": "modelled" if ties else "halved" if halves else None,
+        "order": [positions[team["team"]] for team in ranked if team["team"] in positions],
+        "wins": wins,
     }
+
+
+def _meetings(league: PublishedLeague, season: PublishedSeason) -> list[Record]:
+    positions = _positions(season)
+    games = league.rows_if_published(
+        queries.MEETINGS, season=season.year, teams=list(positions), most=limits.MEETINGS
+    )
+    return [
+        {
+            "sides": [positions[game["home"]], positions[game["away"]]],
+            "neutral": game["neutral"],
+            "day": game["date"] and day(game["date"]),
+            "model": game["model"],
+            "chances": [round(1000 * game[name]) for name in ("p_home", "p_tie", "p_away")],
+        }
+        for game in games
+    ]
 
 
 def _labels(team: Record) -> Record:
     row, column = shorten(team["name"], 165), shorten(short_name(team), 125)
-    return {"name": team["name"], "row": row, "col": column}
-
-
-def short_name(team: Record) -> str:
-    """The id where it is an abbreviation, such as LAN, or else the name."""
-    return str(team["team"] if len(team["team"]) <= 4 else team["name"])
+    return {"id": team["team"], "name": team["name"], "row": row, "col": column}

@@ -1,56 +1,136 @@
-"""A league's published tables, gathered into what each page shows."""
+"""A league's published tables, gathered by season."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from hashlib import sha256
+from functools import cached_property
 from typing import Any
 
-from duckdb import DuckDBPyConnection
+import duckdb
 
-from headtohead.report import queries
+from headtohead.report import limits, queries
+from headtohead.report.text import slug
+from headtohead.report.words import Vocabulary, heading
 from headtohead.warehouse.database import fetch
 
 Record = dict[str, Any]
 
 
+def grouped(rows: Iterable[Record], column: str) -> dict[Any, list[Record]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row[column]].append(row)
+    return groups
+
+
+class PublishedLeague:
+    """One league of an open warehouse. Nothing is queried until it is asked for."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, row: Record) -> None:
+        self.connection = connection
+        self.row = row  # of meta.leagues, which changes whenever the league is published
+        self.name: str = row["league"]
+        self.credit: str = row["credit"]
+        self.title = self.name.upper() if len(self.name) <= 3 else heading(self.name)
+        self.folder = slug(self.name, 6)
+
+    def rows(self, query: str, **parameters: Any) -> list[Record]:
+        return fetch(self.connection, query, league=self.name, **parameters)
+
+    def rows_if_published(self, query: str, **parameters: Any) -> list[Record]:
+        """Query a table that a project may not use, or that an older warehouse lacks."""
+        try:
+            return self.rows(query, **parameters)
+        except duckdb.CatalogException:
+            return []
+
+    @cached_property
+    def kind(self) -> Record:
+        return self.rows(queries.KIND)[0]
+
+    @cached_property
+    def words(self) -> Vocabulary:
+        return Vocabulary.of(self.row["source"], self.kind)
+
+    @cached_property
+    def backtests(self) -> dict[int | None, list[Record]]:
+        """By season. None has them pooled."""
+        return grouped(self.rows_if_published(queries.BACKTESTS), "season")
+
+    @cached_property
+    def calibration(self) -> list[Record]:
+        bins = self.rows_if_published(queries.CALIBRATION)
+        return [row for row in bins if row["model"] == bins[0]["model"]]
+
+    @cached_property
+    def seasons(self) -> list["PublishedSeason"]:
+        """Those that have a fit, oldest first."""
+        fits = grouped(self.rows(queries.FITS), "season")
+        ranked = self.rows(queries.TEAMS, most=limits.TEAMS_LISTED, compared=limits.TEAMS_PICKED)
+        teams = grouped(ranked, "season")
+        calendars = {row["season"]: row for row in self.rows(queries.CALENDAR)}
+        set_aside = grouped(self.rows(queries.SET_ASIDE), "season")
+        return [
+            PublishedSeason(
+                self.title,
+                year,
+                self.words,
+                fits={fit["model"]: fit for fit in fits[year]},
+                rankings={fit["model"]: [] for fit in fits[year]} | grouped(teams[year], "model"),
+                calendar=calendars[year],
+                set_aside=set_aside[year] + set_aside[None],
+                warnings=(self.row["warnings"] or "").splitlines(),
+                backtests=self.backtests[year],
+                calibration=self.calibration if year == max(fits) else [],
+            )
+            for year in fits
+        ]
+
+    @cached_property
+    def franchises(self) -> dict[str, list[Record]]:
+        """The seasons of each franchise that gets a page: the latest to play, and best, first."""
+        newest_first = (team for season in reversed(self.seasons) for team in season.teams)
+        paths = list(grouped(newest_first, "franchise").items())[: limits.TEAM_PAGES]
+        return {franchise: path[::-1] for franchise, path in paths}
+
+    @cached_property
+    def team_pages(self) -> dict[str, str]:
+        """By franchise, within the league's folder."""
+        return {franchise: f"teams/{slug(franchise, 10)}.html" for franchise in self.franchises}
+
+    @cached_property
+    def form_model(self) -> str | None:
+        fits = (fit for season in self.seasons for fit in season.fits.values())
+        dynamic = {fit["model"] for fit in fits if fit["method"] == "dynamic"}
+        return min(dynamic, key=lambda model: (model != "form", model), default=None)
+
+    @cached_property
+    def form(self) -> dict[tuple[int, str], list[list[float]]]:
+        """By season and team, the daily abilities that some page draws."""
+        if self.form_model is None:
+            return {}
+        teams = [path[-1] for path in self.franchises.values()]
+        for season in self.seasons:
+            teams += season.rankings.get(self.form_model, [])[: limits.TEAMS_COMPARED]
+        rows = self.rows(
+            queries.HISTORY,
+            model=self.form_model,
+            seasons=[team["season"] for team in teams],
+            teams=[team["team"] for team in teams],
+        )
+        return {(row["season"], row["team"]): row["path"] for row in rows}
+
+
 @dataclass(frozen=True)
-class League:
-    name: str
-    credit: str
-    only_season: int | None
-
-    @property
-    def title(self) -> str:
-        words = self.name.replace("_", " ")
-        return words.upper() if len(words) <= 3 else words[:1].upper() + words[1:]
-
-    @property
-    def first_page(self) -> str:
-        return "index.html" if self.only_season is None else f"{self.only_season}.html"
-
-    @property
-    def folder(self) -> str:
-        """A name that is safe in any path or address, and that no other league shares."""
-        plain = re.sub(r"[^a-z0-9_-]+", "-", self.name.lower())[:60]
-        digest = sha256(self.name.encode()).hexdigest()[:6]
-        return plain if plain == self.name else f"{plain}-{digest}"
-
-
-@dataclass(frozen=True)
-class Season:
-    league: League
+class PublishedSeason:
+    league_title: str
     year: int
+    words: Vocabulary
     fits: dict[str, Record]  # by model; the first is the one that the page ranks by
     rankings: dict[str, list[Record]]
     calendar: Record
     set_aside: list[Record]
     warnings: list[str]
-    history: list[Record]
-    upcoming: list[Record]
-    odds: list[Record]
-    brackets: list[Record]
     backtests: list[Record]
     calibration: list[Record]
 
@@ -67,62 +147,9 @@ class Season:
         """A file with no season column is numbered by its first year, however long it runs."""
         last_day = self.calendar["last_day"]
         if last_day and last_day.year > self.year + 1 > 1:
-            return f"{self.league.title} {self.year} to {last_day.year}"
-        return f"{self.league.title} {self.year}" if self.year else self.league.title
+            return f"{self.league_title} {self.year} to {last_day.year}"
+        return f"{self.league_title} {self.year}" if self.year else self.league_title
 
     @property
     def file(self) -> str:
         return f"{self.year}.html"
-
-
-def grouped(rows: Iterable[Record], column: str) -> dict[Any, list[Record]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row[column]].append(row)
-    return groups
-
-
-def read_seasons(
-    connection: DuckDBPyConnection, league: League
-) -> tuple[list[Season], list[Record]]:
-    """Return the seasons that have a fit, oldest first, and the backtest pooled over them."""
-
-    def by_season(query: str) -> dict[Any, list[Record]]:
-        return grouped(fetch(connection, query, league=league.name), "season")
-
-    fits, teams = by_season(queries.FITS), by_season(queries.TEAMS)
-    calendar, set_aside = by_season(queries.CALENDAR), by_season(queries.SET_ASIDE)
-    history, upcoming = by_season(queries.HISTORY), by_season(queries.UPCOMING)
-    odds, brackets = by_season(queries.SEASON_ODDS), by_season(queries.BRACKETS)
-    backtests = by_season(queries.BACKTESTS)
-    calibration = _first_model(fetch(connection, queries.CALIBRATION, league=league.name))
-    warnings = [row["warning"] for row in fetch(connection, queries.WARNINGS, league=league.name)]
-    latest = max(fits)
-
-    def current(forecasts: dict[Any, list[Record]], year: int) -> list[Record]:
-        """A season that has not begun has no page, so its forecasts join the latest one."""
-        return forecasts[year] or (forecasts[year + 1] if year == latest else [])
-
-    seasons = [
-        Season(
-            league,
-            year,
-            fits={fit["model"]: fit for fit in fits[year]},
-            rankings=dict(grouped(teams[year], "model")),
-            calendar=calendar[year][0],
-            set_aside=set_aside[year] + set_aside[None],
-            warnings=warnings,
-            history=_first_model(history[year]),
-            upcoming=current(upcoming, year),
-            odds=current(odds, year),
-            brackets=current(brackets, year),
-            backtests=backtests[year],
-            calibration=calibration if year == latest else [],
-        )
-        for year in fits
-    ]
-    return seasons, backtests[None]
-
-
-def _first_model(rows: list[Record]) -> list[Record]:
-    return [row for row in rows if row["model"] == rows[0]["model"]]

@@ -1,58 +1,95 @@
 """The page of one league's season."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 
-from headtohead.report import findings
-from headtohead.report.charts.abilities import MEANINGS, MOST_TEAMS_DRAWN, abilities_panel
-from headtohead.report.charts.canvas import team_color
-from headtohead.report.charts.chart import Chart
+from headtohead.report import findings, limits
+from headtohead.report.charts.abilities import ability_label, comparison_chart
+from headtohead.report.charts.axes import Axis, number_label
+from headtohead.report.charts.chart import Chart, Drawing
+from headtohead.report.charts.odds import OddsLine, odds_chart
 from headtohead.report.charts.scatter import calibration_chart, record_chart
-from headtohead.report.charts.timeline import Estimate, Timeline
-from headtohead.report.picker import short_name
-from headtohead.report.reading import Record, Season, grouped
+from headtohead.report.charts.timeline import TimeFrame, TimePoint
+from headtohead.report.outlook import Outlook
+from headtohead.report.reading import PublishedLeague, PublishedSeason, Record
+from headtohead.report.text import team_color
+from headtohead.report.words import goal_heading, short_name
 
-Drawing = Callable[[float], Chart]  # pages draw each chart at a desk's width and at a phone's
-
-MOST_TEAMS_LISTED = 2000
-MOST_TEAMS_COMPARED = 48
 _SMALL_CHART = (190, 120)
+_TEAMS_IN_A_RACE = 8
+_RACE_WIDTH = 290
 
 
-def season_context(season: Season) -> Record:
-    teams = season.teams[:MOST_TEAMS_LISTED]
+def season_context(
+    league: PublishedLeague, season: PublishedSeason, outlook: Outlook, picker: Record
+) -> Record:
+    teams, fit = season.teams, season.fit
     flattered, hidden = findings.schedule_effects(season)
-    home_effect = season.fit["home_effect"]
+    ends = (team[end] for team in teams for end in ("ability_low", "ability_high"))
+    axis = Axis.around([0, *ends], 0, 100, pad=0.02)  # in percent of a cell's width
     return {
         "season": season,
-        "fit": season.fit,
+        "outlook": outlook,
+        "picker": picker,
+        "unpublished": _unpublished_models(season, outlook, picker),
+        "races": _races(outlook),
+        "fit": fit,
         "teams": teams,
-        "apart": findings.ranked_apart(season.fit),
+        "apart": findings.ranked_apart(fit),
         "leaders": [team for team in teams if team["rank"] == 1],
-        "home_chance": None if home_effect is None else _even_match(season.fit),
-        "drawn": min(len(teams), MOST_TEAMS_DRAWN),
-        "abilities": {
-            scale: (meaning, partial(abilities_panel, teams[:MOST_TEAMS_DRAWN], scale=scale))
-            for scale, meaning in MEANINGS.items()
-        },
+        "home_share": None if fit["home_effect"] is None else _home_share(fit),
+        "axis": axis,
+        "ticks": {"log-odds": axis.ticks(number_label, 14), "odds": axis.odds_ticks(16)},
+        "ability_label": ability_label,
         "records": _record_drawing(teams, [*flattered, *hidden]),
         "flattered": flattered,
         "hidden": hidden,
         "comparisons": _comparisons(season),
-        "history": _history(season),
-        "brackets": grouped(season.brackets, "bracket"),
+        "form": _form(league, season),
         "calibration": partial(calibration_chart, season.calibration),
         "cautions": findings.cautions(season),
     }
 
 
-def _even_match(fit: Record) -> float:
-    """The home side's share of the decided games between equals."""
+def _unpublished_models(season: PublishedSeason, outlook: Outlook, picker: Record) -> list[str]:
+    """The models that the page names but that have no fit of this season to describe."""
+    brackets = (entrants[0][0] for entrants in outlook.brackets.values())
+    rows = [*outlook.schedule.games[:1], *outlook.standings[:1], *brackets]
+    named = {row["model"] for row in rows if "model" in row} | {picker["models"][0]["name"]}
+    return sorted(named - set(season.fits))
+
+
+def _home_share(fit: Record) -> float:
+    """The home side's share between equals: of wins, or of points if a tie counts as half."""
     edge = fit["home_effect"]
     threshold = fit["tie_parameter"] or 0 if fit["tie_rule"] == "ordinal" else 0
     win, loss = (1 / (1 + math.exp(threshold - lead)) for lead in (edge, -edge))
     return float(win / (win + loss))
+
+
+def _races(outlook: Outlook) -> list[tuple[str, Chart]]:
+    """Chart the main odds in each division or, without divisions, each kind of odds."""
+    if outlook.moved_since is None:
+        return []
+    races = [
+        (division, outlook.goals[0], teams)
+        for divisions in outlook.conferences.values()
+        for division, teams in divisions.items()
+        if division
+    ] or [(goal_heading(goal), goal, outlook.standings) for goal in outlook.goals]
+    charts = []
+    for title, goal, teams in races:
+        lines = [
+            OddsLine.of(short_name(t), team_color(t["color"]), outlook.history[t["team"]], goal)
+            for t in teams
+            if t["team"] in outlook.history
+        ]
+        if len(lines) > _TEAMS_IN_A_RACE:  # those most in it, now or at some time
+            lines.sort(key=lambda line: -line.chances[-1] - max(line.chances) / 2)
+            lines = [line for line in lines[:_TEAMS_IN_A_RACE] if max(line.chances) > 0.05]
+        if lines:
+            charts.append((title, odds_chart(lines, title, _RACE_WIDTH if len(races) > 3 else 360)))
+    return charts
 
 
 def _record_drawing(teams: list[Record], notable: list[Record]) -> Drawing | None:
@@ -65,8 +102,8 @@ def _record_drawing(teams: list[Record], notable: list[Record]) -> Drawing | Non
     return partial(record_chart, labelled) if labelled else None
 
 
-def _comparisons(season: Season) -> list[Record]:
-    shown = season.teams[:MOST_TEAMS_COMPARED]
+def _comparisons(season: PublishedSeason) -> list[Record]:
+    shown = season.teams[: limits.TEAMS_COMPARED]
     own = {team["team"]: team for team in shown}
     comparisons = []
     for model, fit in season.fits.items():
@@ -74,36 +111,28 @@ def _comparisons(season: Season) -> list[Record]:
         if all(other["ability"] == own[other["team"]]["ability"] for other in others):
             continue
         if findings.ranked_apart(fit) == findings.ranked_apart(season.fit):
-            summary = findings.rank_changes(shown, others)
+            summary = findings.rank_changes(shown, others, season.words.team)
         else:
             summary = "Only one of the two ranks the groups together, so places are not compared."
             others = [{**other, "rank": own[other["team"]]["rank"]} for other in others]
+        drawing = partial(comparison_chart, shown, others)
         comparisons.append(
-            {
-                "model": model,
-                "title": findings.comparison_title(season.fit, fit),
-                "summary": summary,
-                "teams": len(shown),
-                "drawing": partial(abilities_panel, shown, beside=others),
-            }
+            {"model": model, "summary": summary, "teams": len(shown), "drawing": drawing}
         )
     return comparisons
 
 
-def _history(season: Season) -> list[tuple[Record, Chart]]:
-    if not season.history:
+def _form(league: PublishedLeague, season: PublishedSeason) -> list[tuple[Record, Chart]]:
+    ranked = season.rankings.get(league.form_model or "", [])[: limits.TEAMS_COMPARED]
+    paths = [
+        (team, [TimePoint(int(day), *rest) for day, *rest in league.form[key]])
+        for team in ranked
+        if (key := (season.year, team["team"])) in league.form
+    ]
+    if not paths:
         return []
-    paths = {
-        row["team"]: [Estimate(int(day), *rest) for day, *rest in row["path"]]
-        for row in season.history
-    }
-    ranked = season.rankings[season.history[0]["model"]]
-    teams = [team for team in ranked if team["team"] in paths][:MOST_TEAMS_COMPARED]
-    frame = Timeline.around([step for t in teams for step in paths[t["team"]]], daily=True)
+    frame = TimeFrame.around([step for _, path in paths for step in path], daily=True)
     return [
-        (
-            team,
-            frame.draw(paths[team["team"]], team["name"], _SMALL_CHART, team_color(team["color"])),
-        )
-        for team in teams
+        (team, frame.draw(path, team["name"], _SMALL_CHART, team_color(team["color"])))
+        for team, path in paths
     ]

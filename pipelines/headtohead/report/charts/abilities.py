@@ -8,9 +8,9 @@ from typing import Any, Literal
 from headtohead.errors import HeadToHeadError
 from headtohead.ratings.data.comparisons import Table
 from headtohead.report.charts.axes import TICK_SIZE, Axis, number_label
-from headtohead.report.charts.canvas import GRID, MUTED, RULE, Canvas, team_color, text_width
+from headtohead.report.charts.canvas import GRID, MUTED, RULE, Canvas, text_width
 from headtohead.report.charts.chart import Chart
-from headtohead.report.text import signed
+from headtohead.report.text import signed, team_color
 
 Row = Mapping[str, Any]
 Scale = Literal["log-odds", "odds"]
@@ -65,9 +65,7 @@ def abilities_chart(
     return canvas.finish(canvas.paragraph((_MARGIN, bottom + 14), credit, room, 10), title)
 
 
-def abilities_panel(
-    teams: Sequence[Row], width: float, scale: Scale = "log-odds", beside: Sequence[Row] = ()
-) -> Chart:
+def comparison_chart(teams: Sequence[Row], beside: Sequence[Row], width: float) -> Chart:
     """The same rows fitted to a page's width. Those of a second model, `beside`, are hollow."""
     headings = group_headings([t["component"] for t in teams], [t["rank"] for t in teams])
     canvas = Canvas(width)
@@ -75,8 +73,8 @@ def abilities_panel(
     room = min(names[-1 - len(names) // 50], 0.42 * width)  # a rare long name is cut instead
     stacked = names[len(names) * 4 // 5] > room
     others = {other["team"]: other for other in beside}
-    rows = _Rows(canvas, teams, scale, headings, width, None if stacked else room, others)
-    return canvas.finish(rows.draw(teams, 0, 0), MEANINGS[scale])
+    rows = _Rows(canvas, teams, "log-odds", headings, width, None if stacked else room, others)
+    return canvas.finish(rows.draw(teams, 0, 0), "Abilities under two models")
 
 
 def group_headings(components: Sequence[int], ranks: Sequence[int]) -> dict[int, str]:
@@ -94,7 +92,7 @@ def _interval(team: Row) -> tuple[float, float, float]:
     return (ability,) * 3 if low is None or math.isnan(low) else (low, ability, high)
 
 
-def _value(ability: float, scale: Scale) -> str:
+def ability_label(ability: float, scale: Scale) -> str:
     if scale == "log-odds":
         return signed(ability)
     odds = math.exp(min(ability, 700))
@@ -163,7 +161,7 @@ class _Rows:
         color = team_color(team.get("color"))
         if self.others is None or team["team"] not in self.others:
             self._draw_interval(team, axis, y, color, hollow=False)
-            value = _value(team["ability"], self.scale)
+            value = ability_label(team["ability"], self.scale)
         else:
             other = self.others[team["team"]]
             self._draw_interval(team, axis, y - 4, color, hollow=False)
@@ -176,6 +174,6 @@ class _Rows:
         low, ability, high = _interval(team)
         thickness, radius = (2, 3.2) if self.others else (4, 4.5)
         self.canvas.line([(axis(low), y), (axis(high), y)], color, thickness, opacity=0.4)
-        shown = [_value(value, self.scale) for value in (ability, low, high)]
+        shown = [ability_label(value, self.scale) for value in (ability, low, high)]
         tooltip = f"{team['name']}: {shown[0]} ({shown[1]} to {shown[2]})"
         self.canvas.dot((axis(ability), y), color, radius, tooltip, hollow=hollow)

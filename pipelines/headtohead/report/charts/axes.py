@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import date
 from typing import Self
 
 from headtohead.report.charts.canvas import GRID, MUTED, RULE, Canvas
@@ -58,6 +59,21 @@ def number_label(value: float) -> str:
 
 def percent_label(value: float) -> str:
     return f"{100 * value:g}%"
+
+
+def date_ticks(axis: Axis) -> Ticks:
+    first, last = round(axis.low), round(axis.high)
+    if last - first > 900:
+        years = Axis(axis.low / 365.2425 + 1, axis.high / 365.2425 + 1, axis.start, axis.end)
+        return [
+            ((year - 1) * 365.2425, label) for year, label in years.ticks("{:.0f}".format, 42, 1)
+        ]
+    days = [date.fromordinal(day) for day in range(first, last + 1)]
+    ticks = [(day.toordinal(), f"{day:%b}") for day in days if day.day == 1]
+    if len(ticks) < 2:
+        ticks = [(day.toordinal(), f"{day.day} {day:%b}") for day in days]
+    room = max(int((axis.end - axis.start) / 46), 1)
+    return list(ticks[:: -(-len(ticks) // room)])
 
 
 def draw_grid(canvas: Canvas, x: Axis, x_ticks: Ticks, y: Axis, y_ticks: Ticks) -> None:

@@ -1,27 +1,22 @@
 """The few SVG shapes that the charts are made of. Lengths are in pixels."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 from unicodedata import east_asian_width
 
 from headtohead.report.charts.chart import Chart
-from headtohead.report.text import escape
+from headtohead.report.text import DEFAULT_COLOR, escape
 
-INK, MUTED, RULE, GRID, ACCENT = "#1c2430", "#5d6775", "#9aa3af", "#e6e9ee", "#1f5fa8"
+# In dark mode, report.css replaces these four and white, and lightens every other colour.
+INK, MUTED, RULE, GRID = "#1c2430", "#5d6775", "#9aa3af", "#e6e9ee"
+ACCENT, RIVAL, GREEN = DEFAULT_COLOR, "#c2571a", "#1d7a4c"
 FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 FONT_SIZE = 12
 
 Point = tuple[float, float]
 Anchor = Literal["start", "middle", "end"]
 
-_HEX_COLOR = re.compile(r"#?([0-9a-fA-F]{6})")
 _EMS = dict.fromkeys(" .,:;'|!()[]/-fijlrtI", 0.32) | dict.fromkeys("mwMW@%…", 0.92)
-
-
-def team_color(color: object) -> str:
-    found = _HEX_COLOR.fullmatch(str(color))
-    return f"#{found[1]}" if found else ACCENT
 
 
 def _ems(letter: str) -> float:
@@ -50,6 +45,13 @@ def _path(points: Iterable[Point]) -> str:
     return "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
 
+def _paint(part: str, color: str) -> str:
+    """A style sheet can derive a colour from `currentColor`, but not from an attribute."""
+    if color in (INK, MUTED, RULE, GRID):
+        return f'{part}="{color}"'
+    return f'{part}="currentColor" color="{color}"'
+
+
 def _tooltip(text: str) -> str:
     return f"<title>{escape(text)}</title>" if text else ""
 
@@ -71,19 +73,21 @@ class Canvas:
         style = f' stroke-opacity="{opacity}"' if opacity < 1 else ""
         style += ' stroke-dasharray="5 5"' if dashed else ""
         self._shapes.append(
-            f'<path d="{_path(points)}" fill="none" stroke="{color}" '
+            f'<path d="{_path(points)}" fill="none" {_paint("stroke", color)} '
             f'stroke-width="{width}"{style}/>'
         )
 
     def area(self, outline: Iterable[Point], color: str, opacity: float = 0.16) -> None:
-        self._shapes.append(f'<path d="{_path(outline)}Z" fill="{color}" opacity="{opacity}"/>')
+        self._shapes.append(
+            f'<path d="{_path(outline)}Z" {_paint("fill", color)} opacity="{opacity}"/>'
+        )
 
     def dot(
         self, at: Point, color: str, radius: float = 4.5, tooltip: str = "", *, hollow: bool = False
     ) -> None:
         # The dark rim keeps a pale team colour visible.
         paint = f'fill="#fff" stroke="{color}" stroke-width="1.5"' if hollow else (
-            f'fill="{color}" stroke="{INK}" stroke-opacity=".35"'
+            f'{_paint("fill", color)} stroke="{INK}" stroke-opacity=".35"'
         )  # fmt: skip
         self._shapes.append(
             f'<circle cx="{at[0]:.1f}" cy="{at[1]:.1f}" r="{radius:.1f}" {paint}>'

@@ -1,6 +1,7 @@
 """A finished chart, and the forms that it can take."""
 
 from base64 import b64encode
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -53,3 +54,6 @@ class Chart:
 
     def _repr_svg_(self) -> str:
         return self.svg
+
+
+Drawing = Callable[[float], Chart]  # a page draws a chart at a desk's width and at a phone's

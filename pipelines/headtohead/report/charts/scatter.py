@@ -15,11 +15,10 @@ from headtohead.report.charts.canvas import (
     Canvas,
     Point,
     shorten,
-    team_color,
     text_width,
 )
 from headtohead.report.charts.chart import Chart
-from headtohead.report.text import counted, percent, signed
+from headtohead.report.text import counted, percent, signed, team_color
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 

@@ -1,28 +1,31 @@
 """An estimate through seasons or days, with its interval."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
 from itertools import groupby
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
-from headtohead.report.charts.axes import Axis, Ticks, draw_grid, number_label
+from headtohead.report.charts.axes import Axis, date_ticks, draw_grid, number_label
 from headtohead.report.charts.canvas import ACCENT, Canvas
-from headtohead.report.charts.chart import Chart
+from headtohead.report.charts.chart import Chart, Drawing
 from headtohead.report.text import signed
 
 _MOST_DOTS = 30
 
 
-class Estimate(NamedTuple):
+class TimePoint(NamedTuple):
     time: int  # a season, or a date's ordinal
     value: float
     low: float
     high: float
 
+    @classmethod
+    def of_season(cls, team: Mapping[str, Any]) -> Self:
+        return cls(team["season"], team["ability"], team["ability_low"], team["ability_high"])
+
 
 @dataclass(frozen=True)
-class Timeline:
+class TimeFrame:
     """A frame that charts share, to be compared by eye. It stretches for one that leaves it."""
 
     times: tuple[int, int]
@@ -30,7 +33,7 @@ class Timeline:
     daily: bool = False
 
     @classmethod
-    def around(cls, steps: Sequence[Estimate], *, daily: bool = False) -> Self:
+    def around(cls, steps: Sequence[TimePoint], *, daily: bool = False) -> Self:
         """Fit zero and all but the most extreme intervals."""
         times = [step.time for step in steps]
         lows, highs = sorted(step.low for step in steps), sorted(step.high for step in steps)
@@ -39,13 +42,13 @@ class Timeline:
         return cls((min(times), max(times)), (min(values), max(values)), daily)
 
     def draw(
-        self, path: Sequence[Estimate], title: str, size: tuple[float, float], color: str = ACCENT
+        self, path: Sequence[TimePoint], title: str, size: tuple[float, float], color: str = ACCENT
     ) -> Chart:
         width, height = size
         canvas = Canvas(width)
         x = Axis.around(self.times, 36, width - 12, 0.02)
         y = Axis.around([*self.values, *(step.value for step in path)], height - 22, 6)
-        x_ticks = _date_ticks(x) if self.daily else x.ticks("{:.0f}".format, 42, least_step=1)
+        x_ticks = date_ticks(x) if self.daily else x.ticks("{:.0f}".format, 42, least_step=1)
         label = number_label if self.values[0] < 0 else "{:g}".format
         draw_grid(canvas, x, x_ticks, y, y.ticks(label, 22 if height < 200 else 36))
         for run in [path] if self.daily else _unbroken_runs(path):
@@ -63,22 +66,17 @@ class Timeline:
         return canvas.finish(height, title)
 
 
-def _unbroken_runs(path: Sequence[Estimate]) -> list[Sequence[Estimate]]:
+def path_chart(
+    path: Sequence[TimePoint], title: str, color: str = ACCENT, *, daily: bool = False
+) -> Drawing | None:
+    """One path in a frame of its own, if it has more than one point."""
+    if len(path) < 2:
+        return None
+    frame = TimeFrame.around(path, daily=daily)
+    return lambda width: frame.draw(path, title, (width, min(0.62 * width, 250)), color)
+
+
+def _unbroken_runs(path: Sequence[TimePoint]) -> list[Sequence[TimePoint]]:
     """Split at missing seasons, where a line would invent values."""
     runs = groupby(enumerate(path), key=lambda pair: pair[1].time - pair[0])
     return [[step for _, step in run] for _, run in runs]
-
-
-def _date_ticks(axis: Axis) -> Ticks:
-    first, last = round(axis.low), round(axis.high)
-    if last - first > 900:
-        years = Axis(axis.low / 365.2425 + 1, axis.high / 365.2425 + 1, axis.start, axis.end)
-        return [
-            ((year - 1) * 365.2425, label) for year, label in years.ticks("{:.0f}".format, 42, 1)
-        ]
-    days = [date.fromordinal(day) for day in range(first, last + 1)]
-    ticks = [(day.toordinal(), f"{day:%b}") for day in days if day.day == 1]
-    if len(ticks) < 2:
-        ticks = [(day.toordinal(), f"{day.day} {day:%b}") for day in days]
-    room = max(int((axis.end - axis.start) / 46), 1)
-    return list(ticks[:: -(-len(ticks) // room)])
