@@ -97,7 +97,7 @@ def _about_the_fit(fit: Record, words: Vocabulary) -> list[tuple[str, str]]:
         consequence = (
             "Each is ranked by itself, and nothing here says which group is stronger."
             if ranked_apart(fit)
-            else f"They share a scale only by the model's assumptions: no {words.game} compares them."
+            else "They share a scale only by the model's assumptions: no result compares them."
         )
         groups = f"The {words.teams} fall into {fit['components']} groups that never met."
         found.append(("Unconnected groups", f"{groups} {consequence}"))

@@ -12,7 +12,7 @@ _WEEK = timedelta(7)
 
 
 @dataclass(frozen=True)
-class Schedule:
+class FixtureList:
     """The games with no result yet."""
 
     week: list[Record] = field(default_factory=list)
@@ -45,13 +45,13 @@ class Schedule:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class SeasonOutlook:
     year: int  # the next season, where its odds are out but it has no results to make a page of
     standings: list[Record]  # by place, each with its odds and their `move`, where there are any
     goals: list[str]  # the chances that the standings have, as p_GOAL; the main one first
     history: dict[str, list[Record]]  # each team's odds, week by week
     moved_since: date | None
-    schedule: Schedule
+    schedule: FixtureList
     brackets: dict[str, list[list[Record]]]  # each entrant's rounds
 
     @property
@@ -76,7 +76,7 @@ class Outlook:
         return sorted(self.standings, key=lambda team: -team[f"p_{goal}"])
 
 
-def read_outlooks(league: PublishedLeague) -> dict[int, Outlook]:
+def read_outlooks(league: PublishedLeague) -> dict[int, SeasonOutlook]:
     """Return one for each season that has a page."""
     odds = grouped(league.rows_if_published(queries.SEASON_ODDS), "season")
     history = grouped(league.rows_if_published(queries.ODDS_HISTORY), "season")
@@ -96,13 +96,13 @@ def read_outlooks(league: PublishedLeague) -> dict[int, Outlook]:
         weeks = history[year] if goals else []
         since = _a_week_ago([row["as_of"] for row in weeks])
         earlier = [row for row in weeks if row["as_of"] == since]
-        outlooks[season.year] = Outlook(
+        outlooks[season.year] = SeasonOutlook(
             year,
             _with_odds(standings[year], odds[year], earlier, goals),
             goals,
             history=dict(grouped(weeks, "team")),
             moved_since=since,
-            schedule=_read_schedule(league) if latest else Schedule(),
+            schedule=_read_schedule(league) if latest else FixtureList(),
             brackets={
                 name: list(grouped(rows, "seed").values())
                 for name, rows in grouped(entrants, "bracket").items()
@@ -137,13 +137,13 @@ def _with_odds(
     return [now[team["team"]] | team for team in standings if team["team"] in now]
 
 
-def _read_schedule(league: PublishedLeague) -> Schedule:
+def _read_schedule(league: PublishedLeague) -> FixtureList:
     fixtures = league.rows_if_published(queries.FIXTURES, most=limits.FIXTURES_LISTED)
     kinds = grouped(fixtures, "overdue")
     days = week_of([day for day, _ in groupby(g["date"] for g in kinds[False] if g["date"])])
     week = [game for game in kinds[False] if game["date"] in days]
     stakes = league.rows_if_published(queries.STAKES, week=[game["game_id"] for game in week])
-    return Schedule(
+    return FixtureList(
         week,
         later=kinds[False][len(week) :],
         overdue=kinds[True],

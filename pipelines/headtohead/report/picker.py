@@ -72,10 +72,9 @@ def _small(season: PublishedSeason) -> bool:
 
 
 def _models(season: PublishedSeason) -> list[str]:
-    """The best forecaster first. Without venues, `plain` would only repeat `home`."""
+    """The best forecaster first."""
     first = default_model({model: fit["method"] for model, fit in season.fits.items()})
-    repeated = "plain" if season.fit["home_effect"] is None else None
-    others = [model for model in season.fits if model not in (first, repeated)]
+    others = [model for model in season.fits if model != first]
     return [first, *others] if _small(season) else [first]
 
 

@@ -127,7 +127,9 @@ STANDINGS = """
 select standings.*, franchise, color
 from marts.standings as standings
 inner join core.teams using (league, season, team)
-where league = $league and place <= $most and (rules != 'plain' or list_contains($simulated, season))
+where
+    league = $league and place <= $most
+    and (rules != 'plain' or list_contains($simulated, season))
 order by season, place, team
 """
 
@@ -256,7 +258,8 @@ listed as (
     where season = since or (season > since and outcome is null)
     window same_kind as (partition by franchise, outcome is null)
     qualify row_number() over (
-        same_kind order by if(outcome is null, date, null), date desc, length(game_id) desc, game_id desc
+        same_kind
+        order by if(outcome is null, date, null), date desc, length(game_id) desc, game_id desc
     ) <= $most
 )
 

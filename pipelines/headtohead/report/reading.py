@@ -31,7 +31,7 @@ class PublishedLeague:
         self.row = row  # of meta.leagues, which changes whenever the league is published
         self.name: str = row["league"]
         self.credit: str = row["credit"]
-        self.title = self.name.upper() if len(self.name) <= 3 else heading(self.name)
+        self.title = self.name.upper() if len(self.name) <= 3 else " ".join(map(heading, self.name.split("_")))
         self.folder = slug(self.name, 6)
 
     def rows(self, query: str, **parameters: Any) -> list[Record]:
@@ -75,7 +75,7 @@ class PublishedLeague:
                 self.title,
                 year,
                 self.words,
-                fits={fit["model"]: fit for fit in fits[year]},
+                fits=_distinct(fits[year]),
                 rankings={fit["model"]: [] for fit in fits[year]} | grouped(teams[year], "model"),
                 calendar=calendars[year],
                 set_aside=set_aside[year] + set_aside[None],
@@ -119,6 +119,16 @@ class PublishedLeague:
             teams=[team["team"] for team in teams],
         )
         return {(row["season"], row["team"]): row["path"] for row in rows}
+
+
+def _distinct(fits: list[Record]) -> dict[str, Record]:
+    """Without venues, `plain` only repeats `home`."""
+    by_model = {fit["model"]: fit for fit in fits}
+    main = fits[0]
+    plain = by_model.get("plain", main)
+    if plain is not main and main["home_effect"] is None and plain["deviance"] == main["deviance"]:
+        del by_model["plain"]
+    return by_model
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from headtohead.report.charts.chart import Chart, Drawing
 from headtohead.report.charts.odds import OddsLine, odds_chart
 from headtohead.report.charts.scatter import calibration_chart, record_chart
 from headtohead.report.charts.timeline import TimeFrame, TimePoint
-from headtohead.report.outlook import Outlook
+from headtohead.report.outlook import SeasonOutlook
 from headtohead.report.reading import PublishedLeague, PublishedSeason, Record
 from headtohead.report.text import team_color
 from headtohead.report.words import goal_heading, short_name
@@ -21,7 +21,7 @@ _RACE_WIDTH = 290
 
 
 def season_context(
-    league: PublishedLeague, season: PublishedSeason, outlook: Outlook, picker: Record
+    league: PublishedLeague, season: PublishedSeason, outlook: SeasonOutlook, picker: Record
 ) -> Record:
     teams, fit = season.teams, season.fit
     flattered, hidden = findings.schedule_effects(season)
@@ -51,7 +51,7 @@ def season_context(
     }
 
 
-def _unpublished_models(season: PublishedSeason, outlook: Outlook, picker: Record) -> list[str]:
+def _unpublished_models(season: PublishedSeason, outlook: SeasonOutlook, picker: Record) -> list[str]:
     """The models that the page names but that have no fit of this season to describe."""
     brackets = (entrants[0][0] for entrants in outlook.brackets.values())
     rows = [*outlook.schedule.games[:1], *outlook.standings[:1], *brackets]
@@ -67,7 +67,7 @@ def _home_share(fit: Record) -> float:
     return float(win / (win + loss))
 
 
-def _races(outlook: Outlook) -> list[tuple[str, Chart]]:
+def _races(outlook: SeasonOutlook) -> list[tuple[str, Chart]]:
     """Chart the main odds in each division or, without divisions, each kind of odds."""
     if outlook.moved_since is None:
         return []

@@ -1,14 +1,14 @@
 """The page of one franchise: its latest season, and those before."""
 
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from headtohead.report import limits, queries
 from headtohead.report.charts.canvas import ACCENT, GREEN, MUTED, RIVAL
 from headtohead.report.charts.odds import OddsLine, odds_chart
 from headtohead.report.charts.timeline import TimePoint, path_chart
 from headtohead.report.findings import ranked_apart
-from headtohead.report.outlook import Outlook, Schedule
+from headtohead.report.outlook import SeasonOutlook, FixtureList
 from headtohead.report.reading import PublishedLeague, Record, grouped
 from headtohead.report.text import team_color
 from headtohead.report.words import goal_heading
@@ -17,7 +17,7 @@ _OTHER_GAMES = 4
 _GOAL_COLORS = (ACCENT, RIVAL, GREEN, MUTED)
 
 
-def read_team_pages(league: PublishedLeague, outlooks: dict[int, Outlook]) -> dict[str, Record]:
+def read_team_pages(league: PublishedLeague, outlooks: dict[int, SeasonOutlook]) -> dict[str, Record]:
     """Return, by file, all that each page shows."""
     if not league.seasons:
         return {}
@@ -81,10 +81,10 @@ def team_charts(page: Record) -> Record:
     }
 
 
-def former_names(path: list[Record]) -> list[tuple[str, int, int]]:
-    """Each name before the present one, with its first and last season, latest first."""
-    runs = [(name, [t["season"] for t in run]) for name, run in groupby(path, lambda t: t["name"])]
-    return [(name, years[0], years[-1]) for name, years in runs[:-1]][::-1]
+def former_names(path: list[Record]) -> list[tuple[str, int]]:
+    """Each name before the present one, with its last season, latest first."""
+    changes = (old for old, new in pairwise(path) if old["name"] != new["name"])
+    return [(old["name"], old["season"]) for old in changes][::-1]
 
 
 def _result(game: Record) -> Record:
@@ -95,7 +95,7 @@ def _result(game: Record) -> Record:
     }
 
 
-def _fixture(game: Record, schedule: Schedule) -> Record:
+def _fixture(game: Record, schedule: FixtureList) -> Record:
     margin = game.get("expected_margin")
     return game | {
         "win": game["p_home" if game["first"] else "p_away"],
@@ -104,7 +104,7 @@ def _fixture(game: Record, schedule: Schedule) -> Record:
     }
 
 
-def _games_elsewhere(team: str, schedule: Schedule) -> list[Record]:
+def _games_elsewhere(team: str, schedule: FixtureList) -> list[Record]:
     """The week's other games that matter most to a team, each with the side that would help it."""
     found = []
     for game in schedule.week:

@@ -24,9 +24,16 @@ class Chart:
 
     @property
     def png(self) -> bytes:
-        import vl_convert
+        import resvg_py
+        from font_source_sans_pro import font_directory
 
-        return vl_convert.svg_to_png(self.svg, scale=PIXELS_PER_UNIT)
+        # We bring a font, since on a machine with none the text would be left out silently.
+        return resvg_py.svg_to_bytes(
+            self.svg,
+            zoom=PIXELS_PER_UNIT,
+            font_dirs=[font_directory],
+            sans_serif_family="Source Sans Pro",
+        )
 
     @property
     def html(self) -> str:

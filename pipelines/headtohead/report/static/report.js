@@ -218,7 +218,7 @@ class Picker {
     const part = shown.length < this.model.order.length ? ` These are the first ${shown.length}.` : "";
     const halved = this.model.ties === "halved" ? `, with a ${this.tie} as half a win` : "";
     document.getElementById("grid-note").textContent =
-      `The chance in percent that the row beats the column${where[this.site]}${halved}.${part} Choose a cell to pick that pair.`;
+      `The chance in percent that the row beats the column${this.model.wins.length > 1 ? where[this.site] : ""}${halved}.${part} Choose a cell to pick that pair.`;
   }
 
   cell(us, them) {
