@@ -4,7 +4,8 @@ import pytest
 
 from headtohead.report.site import write_site
 from headtohead.settings.project import Project
-from report_leagues import SETTINGS, publish, write_leagues
+from projects import run_cleanly
+from report_leagues import SETTINGS, write_leagues
 
 
 @pytest.fixture(scope="session")
@@ -14,7 +15,7 @@ def reported(tmp_path_factory):
     (folder / "headtohead.toml").write_text(SETTINGS, "utf-8")
     write_leagues(folder)
     project = Project.at(folder)
-    publish(project)
+    run_cleanly(project)
     write_site(project.published, project.report)
     return project
 

@@ -3,11 +3,13 @@ import re
 import struct
 from base64 import b64decode
 from datetime import date
-from itertools import combinations
+from functools import partial
+from itertools import combinations, pairwise
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+import resvg_py
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,9 +17,10 @@ from headtohead.errors import HeadToHeadError
 from headtohead.report.charts import abilities_chart
 from headtohead.report.charts.axes import Axis, number_label
 from headtohead.report.charts.canvas import shorten, text_width
+from headtohead.report.charts.odds import OddsLine, odds_chart
 from headtohead.report.charts.scatter import record_chart
-from headtohead.report.charts.timeline import Estimate, Timeline
-from headtohead.report.text import percent, signed
+from headtohead.report.charts.timeline import TimeFrame, TimePoint
+from headtohead.report.text import chance, percent, signed
 
 
 def rankings(names, **columns):
@@ -89,7 +92,7 @@ def test_any_name_stays_text(name):
 
 def test_teams_wear_their_colours():
     chart = abilities_chart(rankings(["A", "B"], color=["#fdb827", "005a9c"]))
-    assert [dot.get("fill") for dot in shapes(chart, "circle")] == ["#fdb827", "#005a9c"]
+    assert [dot.get("color") for dot in shapes(chart, "circle")] == ["#fdb827", "#005a9c"]
 
 
 def test_the_suffix_chooses_the_format(tmp_path):
@@ -143,19 +146,42 @@ def test_labels_of_crowded_teams_do_not_overlap():
 
 
 def test_a_timeline_breaks_at_missing_seasons():
-    path = [Estimate(year, 0.1, 0, 0.2) for year in (2001, 2002, 2010, 2011)]
-    chart = Timeline.around(path).draw(path, "", (400, 200))
+    path = [TimePoint(year, 0.1, 0, 0.2) for year in (2001, 2002, 2010, 2011)]
+    chart = TimeFrame.around(path).draw(path, "", (400, 200))
     assert sum(shape.get("d").endswith("Z") for shape in shapes(chart, "path")) == 2
 
 
 @pytest.mark.parametrize(("days", "tick"), [(0, "1 Apr"), (180, "Apr"), (8000, "2030")])
 def test_dates_are_labelled_to_suit_their_span(days, tick):
     start = date(2024, 4, 1).toordinal()
-    path = [Estimate(start, 0, -1, 1), Estimate(start + days, 0, -1, 1)]
-    assert tick in labels(Timeline.around(path, daily=True).draw(path, "", (300, 100)))
+    path = [TimePoint(start, 0, -1, 1), TimePoint(start + days, 0, -1, 1)]
+    assert tick in labels(TimeFrame.around(path, daily=True).draw(path, "", (300, 100)))
+
+
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
+def test_lines_that_end_together_keep_their_labels_apart(ends):
+    lines = [OddsLine(f"T{n}", "#123456", [738000, 738100], [0.5, p]) for n, p in enumerate(ends)]
+    chart = odds_chart(lines, "", 300)
+    heights = sorted(float(t.get("y")) for name, t in labels(chart).items() if name[0] == "T")
+    assert len(heights) == len(ends)
+    assert all(lower - upper > 12 for upper, lower in pairwise(heights))
+    assert 0 < heights[0] <= heights[-1] < float(ElementTree.fromstring(chart.svg).get("height"))
+
+
+def test_a_png_has_its_text_on_a_machine_without_fonts(monkeypatch):
+    bare = partial(resvg_py.svg_to_bytes, skip_system_fonts=True)
+    monkeypatch.setattr(resvg_py, "svg_to_bytes", bare)
+    one, other = (abilities_chart(rankings(["A", "B"]), title).png for title in ("One", "Two"))
+    assert one != other
 
 
 def test_numbers_claim_no_more_than_is_known():
     assert [percent(p) for p in (0, 0.001, 0.5, 0.999, 1)] == ["0%", "<1%", "50%", ">99%", "100%"]
     assert [percent(p, simulated=True) for p in (0, 1)] == ["<1%", ">99%"]
+    assert [chance(p) for p in (1e-9, 0.004, 0.996, 1 - 1e-9)] == [
+        "<0.1%",
+        "0.4%",
+        "99.6%",
+        ">99.9%",
+    ]
     assert [signed(x) for x in (-0.001, -0.5, 0.5)] == ["0.00", "−0.50", "+0.50"]

@@ -1,25 +1,37 @@
 import re
 import shutil
-from dataclasses import replace
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date, timedelta
 
 import duckdb
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from headtohead.cli.app import app
 from headtohead.errors import HeadToHeadError
+from headtohead.report import limits, queries
 from headtohead.report.findings import schedule_effects
+from headtohead.report.folder import LOCK_FILE, locked
 from headtohead.report.league_page import ability_spread
-from headtohead.report.reading import League, read_seasons
+from headtohead.report.outlook import week_of
+from headtohead.report.reading import PublishedLeague
 from headtohead.report.site import write_site
+from headtohead.report.team_page import former_names
+from headtohead.report.text import slug
 from headtohead.settings.project import Project
+from headtohead.warehouse.database import fetch
 from headtohead.warehouse.reading import open_warehouse
-from report_leagues import SETTINGS, publish
+from projects import run_cleanly
+from report_leagues import SETTINGS
+
+PAGES = 31
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != LOCK_FILE)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
@@ -30,32 +42,38 @@ def page(project, pattern):
 
 def latest_season(project, league):
     with open_warehouse(project.published) as connection:
-        return read_seasons(connection, League(league, "", None))[0][-1]
+        (row,) = (row for row in fetch(connection, queries.LEAGUES) if row["league"] == league)
+        return PublishedLeague(connection, row).seasons[-1]
 
 
-def test_every_link_leads_to_a_file_inside_the_site(reported):
-    pages = list(reported.report.rglob("*.html"))
-    assert len(pages) == 9
-    for path in pages:
-        for link in re.findall(r'(?:href|src)="([^"#:]+)"', path.read_text("utf-8")):
+def assert_links_hold(site):
+    for path in site.rglob("*.html"):
+        for link in re.findall(r'(?:href|src)="([^"#:]+)["#]', path.read_text("utf-8")):
             target = (path.parent / link).resolve()
             assert target.is_file()
-            assert reported.report in target.parents
+            assert site in target.parents
 
 
-def test_nothing_is_redrawn_when_nothing_changed(own_project):
-    files = list(own_project.report.rglob("*"))
+def test_every_page_and_link_is_inside_the_site(reported):
+    assert len(list(reported.folder.rglob("*.html"))) == PAGES
+    assert len(list(reported.report.rglob("*.html"))) == PAGES
+    assert_links_hold(reported.report)
+
+
+def test_an_unchanged_league_is_neither_read_nor_redrawn(own_project, monkeypatch):
+    monkeypatch.delattr(PublishedLeague, "rows")
+    files = [own_project.report / name for name in contents(own_project.report)]
     before = [path.stat().st_mtime_ns for path in files]
     site = write_site(own_project.published, own_project.report)
-    assert (site.written, site.kept, site.removed) == (0, 9, 0)
+    assert (site.written, site.kept, site.removed) == (0, PAGES, 0)
     assert [path.stat().st_mtime_ns for path in files] == before
 
 
 def test_a_new_result_redraws_its_season_and_gives_the_site_from_scratch(own_project, tmp_path):
     before = contents(own_project.report)
     with (own_project.folder / "clubs.csv").open("a") as file:
-        file.write("2023,2023-06-19,Frome,Ashby,home\n")
-    publish(own_project)
+        file.write("2023,2023-06-19,Frome,Ashby,2,0\n")
+    run_cleanly(own_project)
     write_site(own_project.published, own_project.report)
     after = contents(own_project.report)
     assert after["clubs/2023.html"] != before["clubs/2023.html"]
@@ -81,13 +99,19 @@ def test_only_its_own_leftovers_are_removed(own_project):
     (out / "islands/notes.html").write_text("mine")
     shutil.copy(out / "islands/0.html", out / "islands/saved.html")
     own_project.settings_file.write_text(SETTINGS.split("[leagues.islands]")[0], "utf-8")
-    publish(own_project)
-    assert write_site(own_project.published, out).removed == 4
+    run_cleanly(own_project)
+    assert write_site(own_project.published, out).removed == 12
     assert sorted(contents(out / "islands")) == ["notes.html", "saved.html"]
-    assert sorted(path.name for path in out.iterdir() if path.is_dir()) == ["clubs", "islands"]
+    assert sorted(path.name for path in out.iterdir() if path.is_dir()) == [
+        "clubs",
+        "islands",
+        "pub",
+    ]
 
 
-@pytest.mark.parametrize("name", ["index.html", "report.css", "clubs/2022.html", "clubs"])
+@pytest.mark.parametrize(
+    "name", ["index.html", "report.css", "clubs/2022.html", "clubs", "clubs/teams"]
+)
 def test_someone_elses_file_stops_it_before_anything_is_written(reported, tmp_path, name):
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text("mine")
@@ -99,7 +123,7 @@ def test_someone_elses_file_stops_it_before_anything_is_written(reported, tmp_pa
 def test_the_command_prints_where_the_site_is(reported, tmp_path):
     result = CliRunner().invoke(app, ["-C", str(reported.folder), "report", "--out", str(tmp_path)])
     assert result.stdout == f"{tmp_path / 'index.html'}\n"
-    assert "Wrote 9 pages, kept 0" in result.stderr
+    assert f"Wrote {PAGES} pages, kept 0" in result.stderr
 
 
 def test_without_a_warehouse_it_says_what_to_run(tmp_path):
@@ -114,7 +138,7 @@ def test_without_a_warehouse_it_says_what_to_run(tmp_path):
         ("2 groups that never met", "islands/0.html", "clubs/2022.html"),
         ("Atlantis&#34; matches no team", "islands/0.html", "clubs/2022.html"),
         ("Maximum likelihood has no answer", "*one-game*/0.html", "clubs/2022.html"),
-        ("No result yet for 10 games", "clubs/2023.html", "clubs/2022.html"),
+        ("No result yet for 13 games", "clubs/2023.html", "clubs/2022.html"),
     ],
 )
 def test_cautions_appear_where_they_apply(reported, caution, raised_on, absent_from):
@@ -128,12 +152,73 @@ def test_the_schedule_lists_name_who_had_it_easy_and_hard(reported):
     assert hidden[0]["team"] == "Mid"
 
 
-def test_the_spread_leaves_out_what_luck_adds(reported):
-    random = np.random.default_rng(0)
-    estimates = random.normal(0, 0.3, 5000) + random.normal(0, 0.4, 5000)
-    teams = [{"ability": ability, "se": 0.4} for ability in estimates]
-    season = replace(latest_season(reported, "clubs"), rankings={"home": teams})
-    assert ability_spread(season) == pytest.approx(0.3, abs=0.02)
+def test_the_spread_leaves_out_what_luck_adds():
+    estimates = np.random.default_rng(0).normal(0, [[0.3], [0.4]], (2, 5000)).sum(axis=0)
+    fit = {"teams": 5000, "components": 1, "one_scale": True, "bayesian": False}
+    fit |= {"mean_square": np.mean(estimates**2), "mean_variance": 0.4**2}
+    assert ability_spread(fit) == pytest.approx(0.3, abs=0.02)
+
+
+@given(st.text() | st.sampled_from(["", ".", "..", "con", "COM1", "a/../..", "index.html"]))
+def test_any_name_makes_a_plain_file_name(name):
+    assert re.fullmatch(r"[a-z0-9_-]{1,70}", slug(name, 6))
+    assert slug(name, 6) not in ("con", "com1")
+    assert slug(name, 6) != slug(name + "/", 6)
+
+
+def test_a_writer_waits_for_another_and_then_reads_the_newest_warehouse(own_project):
+    with ThreadPoolExecutor() as pool:
+        with locked(own_project.report):
+            waiting = pool.submit(write_site, own_project.published, own_project.report)
+            with pytest.raises(TimeoutError):
+                waiting.result(0.3)
+            with duckdb.connect(own_project.published) as connection:
+                connection.execute("update meta.leagues set refreshed_at = '2031-05-04'")
+        waiting.result()
+    assert "4 May 2031" in page(own_project, "index.html")
+
+
+def test_a_league_with_only_fixtures_says_why_it_has_no_page(reported):
+    assert "No results yet, only 2 fixtures from 1 Mar 2024" in page(reported, "index.html")
+
+
+def test_a_warehouse_without_the_newer_tables_still_makes_a_site(own_project, tmp_path):
+    with duckdb.connect(own_project.published) as connection:
+        for table in ("standings", "odds_history", "leverage", "players"):
+            connection.execute(f"drop table if exists marts.{table}")
+    assert write_site(own_project.published, tmp_path / "site").written == PAGES
+
+
+def test_a_large_field_is_cut_and_says_so(reported, tmp_path, monkeypatch):
+    small = {"TEAMS_LISTED": 4, "TEAMS_PICKED": 3, "TEAM_PAGES": 2, "GAMES_OF_A_TEAM": 5}
+    for name, most in small.items():
+        monkeypatch.setattr(limits, name, most)
+    write_site(reported.published, tmp_path)
+    assert "Only the first 4 teams are listed" in (tmp_path / "clubs/2023.html").read_text("utf-8")
+    first, _ = tmp_path.glob("clubs/teams/*.html")
+    assert "The last 5 of" in first.read_text("utf-8")
+    assert_links_hold(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("days", "week"),
+    [
+        ([0, 3, 4, 7, 10, 11], [0, 3, 4]),  # Thursday, Sunday and Monday
+        ([0, 3, 6, 7, 10], [0, 3, 6, 7]),  # last round's Monday, and all of the next round
+        (range(30), range(7)),
+        ([], []),
+    ],
+)
+def test_a_week_of_games_does_not_cut_a_round(days, week):
+    def dates(offsets):
+        return [date(2025, 12, 1) + timedelta(offset) for offset in offsets]
+
+    assert week_of(dates(days)) == dates(week)
+
+
+def test_former_names_run_from_the_latest():
+    path = [{"season": 1900 + n, "name": name} for n, name in enumerate("AABAACC")]
+    assert former_names(path) == [("A", 1904), ("B", 1902), ("A", 1901)]
 
 
 def test_real_seasons_carry_their_credit_and_their_oddities(shared, tmp_path):
@@ -143,10 +228,10 @@ def test_real_seasons_carry_their_credit_and_their_oddities(shared, tmp_path):
         f"path = '{shared}/data/uscho/wd1hockey_2024_2025.csv'\n"
     )
     project = Project.at(tmp_path)
-    publish(project)
+    run_cleanly(project)
     write_site(project.published, project.report)
     for name in ("index.html", "mlb/index.html", "mlb/2024.html"):
         assert "copyrighted by Retrosheet" in page(project, name)
-    assert "<b>Los Angeles Dodgers</b>98–64" in page(project, "mlb/2024.html")
+    assert "<b>Los Angeles Dodgers</b>98 won, 64 lost" in page(project, "mlb/2024.html")
     assert "3 groups that never met" in page(project, "mlb/2020.html")
     assert "exhibition (14)" in page(project, "college/2024.html")

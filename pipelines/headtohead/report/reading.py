@@ -31,7 +31,11 @@ class PublishedLeague:
         self.row = row  # of meta.leagues, which changes whenever the league is published
         self.name: str = row["league"]
         self.credit: str = row["credit"]
-        self.title = self.name.upper() if len(self.name) <= 3 else " ".join(map(heading, self.name.split("_")))
+        self.title = (
+            self.name.upper()
+            if len(self.name) <= 3
+            else " ".join(map(heading, self.name.split("_")))
+        )
         self.folder = slug(self.name, 6)
 
     def rows(self, query: str, **parameters: Any) -> list[Record]:

@@ -51,7 +51,9 @@ def season_context(
     }
 
 
-def _unpublished_models(season: PublishedSeason, outlook: SeasonOutlook, picker: Record) -> list[str]:
+def _unpublished_models(
+    season: PublishedSeason, outlook: SeasonOutlook, picker: Record
+) -> list[str]:
     """The models that the page names but that have no fit of this season to describe."""
     brackets = (entrants[0][0] for entrants in outlook.brackets.values())
     rows = [*outlook.schedule.games[:1], *outlook.standings[:1], *brackets]

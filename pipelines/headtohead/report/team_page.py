@@ -8,7 +8,7 @@ from headtohead.report.charts.canvas import ACCENT, GREEN, MUTED, RIVAL
 from headtohead.report.charts.odds import OddsLine, odds_chart
 from headtohead.report.charts.timeline import TimePoint, path_chart
 from headtohead.report.findings import ranked_apart
-from headtohead.report.outlook import SeasonOutlook, FixtureList
+from headtohead.report.outlook import FixtureList, SeasonOutlook
 from headtohead.report.reading import PublishedLeague, Record, grouped
 from headtohead.report.text import team_color
 from headtohead.report.words import goal_heading
@@ -17,7 +17,9 @@ _OTHER_GAMES = 4
 _GOAL_COLORS = (ACCENT, RIVAL, GREEN, MUTED)
 
 
-def read_team_pages(league: PublishedLeague, outlooks: dict[int, SeasonOutlook]) -> dict[str, Record]:
+def read_team_pages(
+    league: PublishedLeague, outlooks: dict[int, SeasonOutlook]
+) -> dict[str, Record]:
     """Return, by file, all that each page shows."""
     if not league.seasons:
         return {}
