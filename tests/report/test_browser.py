@@ -293,7 +293,8 @@ def test_a_teams_page_tells_its_games_from_its_own_side(visit, reported):
     games = """
         select if(home = 'Frome', [home_score, away_score], [away_score, home_score]),
             if(home = 'Frome', p_home, p_away)
-        from core.games left join marts.predictions using (league, season, game_id, date, home, away)
+        from core.games
+        left join marts.predictions using (league, season, game_id, date, home, away)
         where league = 'clubs' and season = 2023 and 'Frome' in (home, away) order by date
     """
     rows = query(reported, games)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from headtohead.modelling.forecaster import draws_are_common
 from headtohead.report.league_page import league_context
 from headtohead.report.outlook import read_outlooks
 from headtohead.report.picker import read_pickers
@@ -14,6 +15,7 @@ from headtohead.report.team_page import read_team_pages, team_charts
 class LeagueSite:
     def __init__(self, league: PublishedLeague) -> None:
         self.league = league
+        self._draws = draws_are_common(league.connection, league.name)
         self._outlooks = read_outlooks(league)
         self._teams = read_team_pages(league, self._outlooks)
         years = [None, *(season.year for season in league.seasons), None]
@@ -40,7 +42,9 @@ class LeagueSite:
         """Yield the name and text of each page that is asked for."""
         league = self.league
         seasons = [season for season in league.seasons if self._path(season.file) in names]
-        for season, picker in zip(seasons, read_pickers(league, seasons), strict=True):
+        for season, picker in zip(
+            seasons, read_pickers(league, seasons, draws=self._draws), strict=True
+        ):
             context = season_context(league, season, self._outlooks[season.year], picker)
             context["neighbours"] = self._neighbours[season.year]
             yield self._path(season.file), self._render("season.html", "../", context)
@@ -55,7 +59,7 @@ class LeagueSite:
         league = self.league
         if not league.seasons:
             return {}
-        common = (league.name, league.credit, league.words)
+        common = (league.name, league.credit, league.words, self._draws)
         seasons = {s.file: fingerprint(common, self._shown_of(s)) for s in league.seasons}
         links = fingerprint(sorted(league.team_pages))
         return {

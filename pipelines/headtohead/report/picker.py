@@ -10,7 +10,6 @@ from headtohead.modelling.forecaster import (
     HIERARCHICAL,
     Forecaster,
     default_model,
-    draws_are_common,
 )
 from headtohead.report import limits, queries
 from headtohead.report.charts.canvas import shorten
@@ -25,9 +24,10 @@ Grids = list[list[list[int | None]]]
 _PAIRS_PER_QUERY = 100_000
 
 
-def read_pickers(league: PublishedLeague, seasons: Sequence[PublishedSeason]) -> Iterator[Record]:
-    """Yield the picker's data for each of `seasons`."""
-    draws = bool(seasons) and draws_are_common(league.connection, league.name)
+def read_pickers(
+    league: PublishedLeague, seasons: Sequence[PublishedSeason], *, draws: bool
+) -> Iterator[Record]:
+    """Yield the picker's data for each of `seasons`. `draws` says that they are common."""
     for batch in _batches(seasons):
         rows = league.rows(
             queries.CHANCES,
