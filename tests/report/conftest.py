@@ -4,7 +4,7 @@ import pytest
 
 from headtohead.report.site import write_site
 from headtohead.settings.project import Project
-from projects import run_cleanly
+from projects import publish_directly
 from report_leagues import SETTINGS, write_leagues
 
 
@@ -15,7 +15,7 @@ def reported(tmp_path_factory):
     (folder / "headtohead.toml").write_text(SETTINGS, "utf-8")
     write_leagues(folder)
     project = Project.at(folder)
-    run_cleanly(project)
+    publish_directly(project)
     write_site(project.published, project.report)
     return project
 

@@ -24,7 +24,7 @@ from headtohead.report.text import slug
 from headtohead.settings.project import Project
 from headtohead.warehouse.database import fetch
 from headtohead.warehouse.reading import open_warehouse
-from projects import run_cleanly
+from projects import publish_directly
 from report_leagues import SETTINGS
 
 PAGES = 31
@@ -73,7 +73,7 @@ def test_a_new_result_redraws_its_season_and_gives_the_site_from_scratch(own_pro
     before = contents(own_project.report)
     with (own_project.folder / "clubs.csv").open("a") as file:
         file.write("2023,2023-06-19,Frome,Ashby,2,0\n")
-    run_cleanly(own_project)
+    publish_directly(own_project)
     write_site(own_project.published, own_project.report)
     after = contents(own_project.report)
     assert after["clubs/2023.html"] != before["clubs/2023.html"]
@@ -99,7 +99,7 @@ def test_only_its_own_leftovers_are_removed(own_project):
     (out / "islands/notes.html").write_text("mine")
     shutil.copy(out / "islands/0.html", out / "islands/saved.html")
     own_project.settings_file.write_text(SETTINGS.split("[leagues.islands]")[0], "utf-8")
-    run_cleanly(own_project)
+    publish_directly(own_project)
     assert write_site(own_project.published, out).removed == 12
     assert sorted(contents(out / "islands")) == ["notes.html", "saved.html"]
     assert sorted(path.name for path in out.iterdir() if path.is_dir()) == [
@@ -228,7 +228,7 @@ def test_real_seasons_carry_their_credit_and_their_oddities(shared, tmp_path):
         f"path = '{shared}/data/uscho/wd1hockey_2024_2025.csv'\n"
     )
     project = Project.at(tmp_path)
-    run_cleanly(project)
+    publish_directly(project)
     write_site(project.published, project.report)
     for name in ("index.html", "mlb/index.html", "mlb/2024.html"):
         assert "copyrighted by Retrosheet" in page(project, name)
