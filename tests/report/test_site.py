@@ -235,3 +235,16 @@ def test_real_seasons_carry_their_credit_and_their_oddities(shared, tmp_path):
     assert "<b>Los Angeles Dodgers</b>98 won, 64 lost" in page(project, "mlb/2024.html")
     assert "3 groups that never met" in page(project, "mlb/2020.html")
     assert "exhibition (14)" in page(project, "college/2024.html")
+
+
+def test_a_baseline_scored_on_other_games_is_listed_apart(own_project, tmp_path):
+    assert "not comparable" not in page(own_project, "clubs/2023.html")
+    with duckdb.connect(own_project.published) as connection:
+        connection.execute("""
+            insert into marts.backtests
+            select * replace ('market' as model, 7 as games, 0.1 as log_loss)
+            from marts.backtests where model = 'elo'
+        """)
+    write_site(own_project.published, tmp_path / "site")
+    text = (tmp_path / "site/clubs/2023.html").read_text("utf-8")
+    assert text.index("classic chess") < text.index("only 7 of them") < text.index("Betting odds")

@@ -35,7 +35,6 @@ def _templates() -> Environment:
         autoescape=True,
         auto_reload=False,
         undefined=StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     filters: list[Callable[..., object]] = [
