@@ -81,8 +81,10 @@ def _models(season: PublishedSeason) -> list[str]:
 def _lacks_a_forecaster(season: PublishedSeason, draws: bool) -> bool:
     """Whether the best published fit is overconfident, or has no chance of a draw to give."""
     best = season.fits[_models(season)[0]]
-    if {FORM, HIERARCHICAL} & set(season.fits) or best["teams"] > limits.TEAMS_LISTED:
+    if {FORM, HIERARCHICAL} & set(season.fits):
         return False
+    if best["teams"] > limits.TEAMS_LISTED or best["stages"] != ["regular"]:
+        return False  # too slow to fit here, or not the games that the default options count
     return not best["bayesian"] or (draws and best["tie_parameter"] is None)
 
 
@@ -105,7 +107,7 @@ def _fallback(league: PublishedLeague, season: PublishedSeason) -> Record:
     forecaster = Forecaster.of(
         league.connection, league.name, None, SeriesSettings(season=season.year)
     )
-    teams = np.array(list(_positions(season)), dtype=object)
+    teams = list(_positions(season))
     fit = forecaster.fit(teams)
     place = {team: n for n, team in enumerate(fit.teams)}
     fitted = np.array([place[team] for team in teams])

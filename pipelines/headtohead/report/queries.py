@@ -191,7 +191,9 @@ select
     season, model, baseline, sum(games)::bigint as scored,
     round(weighted_avg(log_loss, games), 6) as log_loss,
     round(weighted_avg(brier, games), 6) as brier,
-    round(weighted_avg(accuracy, games), 6) as accuracy
+    round(weighted_avg(accuracy, games), 6) as accuracy,
+    round(weighted_avg(rps, all_games), 6) as rps,
+    round(weighted_avg(margin_error, all_games), 6) as margin_error
 from marts.backtests
 where league = $league and games > 0
 group by grouping sets ((season, model, baseline), (model, baseline))
