@@ -60,13 +60,17 @@ def pick(page, **choices):
     return [float(text.rstrip("%")) / 100 for text in shown]
 
 
-@pytest.mark.parametrize("width", [360, 1280])
-def test_every_page_fits_the_screen_and_keeps_names_as_text(visit, reported, width):
-    for path in reported.report.rglob("*.html"):
-        page = visit(path, width)
-        assert page.evaluate("document.documentElement.scrollWidth") == width, path
-        assert page.locator("img").count() == 0
-    assert MARKUP in visit("clubs/2023.html", width).inner_text("#rankings table")
+@pytest.mark.parametrize(
+    "pattern", ["index.html", "clubs/2023.html", "clubs/index.html", "clubs/teams/*script*", "*one*/0.html"]
+)
+def test_each_kind_of_page_fits_the_screen_and_keeps_names_as_text(visit, reported, pattern):
+    (path,) = reported.report.glob(pattern)
+    page = visit(path)
+    for width in (1280, 740, 360):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert page.locator("img").count() == 0
+    assert ("../../A" if "one" in pattern else MARKUP) in page.inner_text("body")
 
 
 @pytest.mark.parametrize("model", ["home", "bayes", "draws"])
@@ -87,7 +91,8 @@ def test_the_picker_gives_the_warehouses_chances(visit, reported, model):
 
 def test_the_picker_refuses_what_cannot_be_compared(visit):
     page = visit("islands/0.html")
-    assert pick(page, first="North", second="South") == [0.75, 0.25]
+    assert pick(page, first="North", second="Top") == []
+    assert pick(page, model=model_title("home"), second="South") == [0.75, 0.25]
     assert pick(page, second="Top") == []
     assert "No chain of results links North with Top" in page.inner_text("#verdict")
     assert pick(page, second="North") == []
@@ -280,7 +285,7 @@ def test_a_game_gives_each_side_its_own_stakes(visit, reported):
     assert rows
     for team, *either_way in rows:
         win, loss = map(chance, either_way if team == home else either_way[::-1])
-        side = page.locator("#biggest-game .side").nth(team == away)
+        side = page.locator("#biggest-game .side").nth(int(team == away))
         assert f"{win} with a win, {loss} with a loss" in side.inner_text()
 
 

@@ -24,8 +24,7 @@ from headtohead.report.text import slug
 from headtohead.settings.project import Project
 from headtohead.warehouse.database import fetch
 from headtohead.warehouse.reading import open_warehouse
-from projects import publish_directly
-from report_leagues import SETTINGS
+from projects import publish_directly, write_to
 
 PAGES = 31
 
@@ -73,18 +72,17 @@ def test_a_new_result_redraws_its_season_and_gives_the_site_from_scratch(own_pro
     before = contents(own_project.report)
     with (own_project.folder / "clubs.csv").open("a") as file:
         file.write("2023,2023-06-19,Frome,Ashby,2,0\n")
-    publish_directly(own_project)
+    publish_directly(own_project, "pub")
     write_site(own_project.published, own_project.report)
     after = contents(own_project.report)
-    assert after["clubs/2023.html"] != before["clubs/2023.html"]
+    assert after["pub/2023.html"] != before["pub/2023.html"]
     assert after["islands/0.html"] == before["islands/0.html"]
     write_site(own_project.published, tmp_path / "fresh")
     assert after == contents(tmp_path / "fresh")
 
 
 def test_a_later_refresh_keeps_the_seasons_pages(own_project):
-    with duckdb.connect(own_project.published) as connection:
-        connection.execute("update meta.leagues set refreshed_at = '2031-05-04 03:02'")
+    write_to(own_project, "update meta.leagues set refreshed_at = '2031-05-04 03:02'")
     assert write_site(own_project.published, own_project.report).written == 1
     assert "4 May 2031, 03:02 UTC" in page(own_project, "status.js")
 
@@ -98,8 +96,7 @@ def test_only_its_own_leftovers_are_removed(own_project):
     out = own_project.report
     (out / "islands/notes.html").write_text("mine")
     shutil.copy(out / "islands/0.html", out / "islands/saved.html")
-    own_project.settings_file.write_text(SETTINGS.split("[leagues.islands]")[0], "utf-8")
-    publish_directly(own_project)
+    write_to(own_project, "delete from meta.leagues where league not in ('clubs', 'pub')")
     assert write_site(own_project.published, out).removed == 12
     assert sorted(contents(out / "islands")) == ["notes.html", "saved.html"]
     assert sorted(path.name for path in out.iterdir() if path.is_dir()) == [
@@ -172,8 +169,7 @@ def test_a_writer_waits_for_another_and_then_reads_the_newest_warehouse(own_proj
             waiting = pool.submit(write_site, own_project.published, own_project.report)
             with pytest.raises(TimeoutError):
                 waiting.result(0.3)
-            with duckdb.connect(own_project.published) as connection:
-                connection.execute("update meta.leagues set refreshed_at = '2031-05-04'")
+            write_to(own_project, "update meta.leagues set refreshed_at = '2031-05-04'")
         waiting.result()
     assert "4 May 2031" in page(own_project, "index.html")
 

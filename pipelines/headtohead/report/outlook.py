@@ -113,7 +113,7 @@ def read_outlooks(league: PublishedLeague) -> dict[int, SeasonOutlook]:
 
 def _open_goals(odds: list[Record]) -> list[str]:
     """What the teams play for, unless all of it is settled."""
-    if not odds or "goal" not in odds[0]:
+    if not odds or not odds[0]["goal"]:
         return []
     given = [name[2:] for name, value in odds[0].items() if name[:2] == "p_" and value is not None]
     zones = [goal for goal in given if goal not in (*_ROUNDS, "first")]

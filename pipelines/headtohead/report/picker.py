@@ -13,6 +13,7 @@ from headtohead.modelling.forecaster import (
 )
 from headtohead.report import limits, queries
 from headtohead.report.charts.canvas import shorten
+from headtohead.report.findings import ranked_apart
 from headtohead.report.reading import PublishedLeague, PublishedSeason, Record
 from headtohead.report.text import day
 from headtohead.report.words import model_title, short_name
@@ -118,7 +119,11 @@ def _fallback(league: PublishedLeague, season: PublishedSeason) -> Record:
         hosted = np.ones(len(us), bool)
         wins += [fit.chances(us, them, hosted)[0], fit.chances(them, us, hosted)[2]]
     grids = np.rint(1000 * np.array(wins)).astype(int).reshape(len(wins), len(teams), -1)
-    return _model(season, HIERARCHICAL, grids.tolist(), bool(ties.any()), season.teams)
+    # The prior would compare groups that never met, which the rest of the page refuses to do.
+    groups = np.array([team["component"] for team in season.teams[: len(teams)]])
+    comparable = (groups[:, None] == groups) | (not ranked_apart(season.fit))
+    known = np.where(comparable, grids, np.array(None)).tolist()
+    return _model(season, HIERARCHICAL, known, bool(ties.any()), season.teams)
 
 
 def _model(
