@@ -61,7 +61,8 @@ def pick(page, **choices):
 
 
 @pytest.mark.parametrize(
-    "pattern", ["index.html", "clubs/2023.html", "clubs/index.html", "clubs/teams/*script*", "*one*/0.html"]
+    "pattern",
+    ["index.html", "clubs/2023.html", "clubs/index.html", "clubs/teams/*script*", "*one*/0.html"],
 )
 def test_each_kind_of_page_fits_the_screen_and_keeps_names_as_text(visit, reported, pattern):
     (path,) = reported.report.glob(pattern)

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from statistics import fmean
 
 from headtohead.report import findings, limits
 from headtohead.report.charts.abilities import ability_label, comparison_chart
@@ -16,7 +17,7 @@ from headtohead.report.text import team_color
 from headtohead.report.words import goal_heading, short_name
 
 _SMALL_CHART = (190, 120)
-_TEAMS_IN_A_RACE = 8
+_WHOLE_RACE, _CONTENDERS = 8, 5
 _RACE_WIDTH = 290
 
 
@@ -86,9 +87,9 @@ def _races(outlook: SeasonOutlook) -> list[tuple[str, Chart]]:
             for t in teams
             if t["team"] in outlook.history
         ]
-        if len(lines) > _TEAMS_IN_A_RACE:  # those most in it, now or at some time
-            lines.sort(key=lambda line: -line.chances[-1] - max(line.chances) / 2)
-            lines = [line for line in lines[:_TEAMS_IN_A_RACE] if max(line.chances) > 0.05]
+        if len(lines) > _WHOLE_RACE:
+            lines.sort(key=lambda line: -line.chances[-1] - fmean(line.chances) / 4)
+            lines = lines[:_CONTENDERS]
         if lines:
             charts.append((title, odds_chart(lines, title, _RACE_WIDTH if len(races) > 3 else 360)))
     return charts

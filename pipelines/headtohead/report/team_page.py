@@ -54,7 +54,7 @@ def read_team_pages(
             "standing": standing,
             "goals": outlook.goals if standing else [],
             "weeks": outlook.history.get(standing["team"], []) if standing else [],
-            "moved_since": outlook.moved_since,
+            "headline": _headline(standing, outlook) if standing and outlook.goals else None,
             "results": [_result(game) for game in reversed(games[franchise]) if game["outcome"]],
             "fixtures": [_fixture(g, schedule) for g in games[franchise] if not g["outcome"]],
             "elsewhere": _games_elsewhere(standing["team"], schedule) if standing else [],
@@ -87,6 +87,15 @@ def former_names(path: list[Record]) -> list[tuple[str, int]]:
     """Each name before the present one, with its last season, latest first."""
     changes = (old for old, new in pairwise(path) if old["name"] != new["name"])
     return [(old["name"], old["season"]) for old in changes][::-1]
+
+
+def _headline(standing: Record, outlook: SeasonOutlook) -> Record:
+    """The chance that a team's fans watch: the playoffs, or else the one most in doubt."""
+    goals = ["playoffs"] if "playoffs" in outlook.goals else outlook.goals
+    goal = min(goals, key=lambda goal: abs(standing[f"p_{goal}"] - 0.5))
+    weeks = {row["as_of"]: row[f"p_{goal}"] for row in outlook.history.get(standing["team"], [])}
+    now, since = standing[f"p_{goal}"], outlook.moved_since
+    return {"goal": goal, "now": now, "before": weeks.get(since, now), "since": since}
 
 
 def _result(game: Record) -> Record:

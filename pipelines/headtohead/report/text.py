@@ -41,7 +41,7 @@ def percent(value: float, digits: int = 0, *, simulated: bool = False) -> str:
 
 def chance(value: float) -> str:
     """A chance in whole percents, with a decimal at either end, where it matters."""
-    return percent(value, 0 if 0.01 <= value <= 0.99 else 1)
+    return percent(value, 0 if 0.01 <= value <= 0.99 else 1).replace(".0%", "%")
 
 
 def plural(noun: str) -> str:

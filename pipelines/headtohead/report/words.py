@@ -117,7 +117,9 @@ def goal_heading(goal: str) -> str:
 
 
 def goal_phrase(goal: str) -> str:
-    return _GOALS[goal][1] if goal in _GOALS else f"finishing in the {heading(goal)} places"
+    return (
+        _GOALS[goal][1] if goal in _GOALS else f"finishing in the {goal.replace('_', ' ')} places"
+    )
 
 
 def short_name(team: Row) -> str:
