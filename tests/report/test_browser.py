@@ -266,7 +266,7 @@ def test_a_season_under_way_leads_with_the_standings_and_odds(visit, reported):
     rows = page.locator("#standings tbody tr").all()
     for row, (name, points, title) in zip(rows, query(reported, table), strict=True):
         cells = row.locator("td").all_inner_texts()
-        assert (cells[1], float(cells[3])) == (name, points)
+        assert (cells[1].strip(), float(cells[3])) == (name, points)
         assert cells[5] == {0: "–", 1: "✓"}.get(title, chance(title))
     assert page.locator("#races svg").count() == 2
     assert (
