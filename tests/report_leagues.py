@@ -7,7 +7,6 @@ from itertools import permutations
 import numpy as np
 
 from headtohead.warehouse.reading import open_warehouse
-from projects import run_cleanly
 
 MARKUP = "</script><img src=x onerror=\"document.title='ran'\"> & Sons"
 LONG = "The Royal and Ancient Society of Gentlemen Footballers of Upper Loxley"

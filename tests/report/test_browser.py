@@ -280,9 +280,9 @@ def test_a_game_gives_each_side_its_own_stakes(visit, reported):
     stakes = """
         select team, if_home_wins, if_away_wins from marts.leverage
         where league = 'clubs' and home = ? and away = ? and team in (home, away) and swing > 0.1
-            and date between '2023-06-20' and '2023-06-26'
+            and strftime(date, '%a %-d %b') = ?
     """
-    rows = query(reported, stakes, home, away)
+    rows = query(reported, stakes, home, away, page.inner_text("#biggest-game .facts span"))
     assert rows
     for team, *either_way in rows:
         win, loss = map(chance, either_way if team == home else either_way[::-1])
