@@ -11,7 +11,6 @@ from headtohead.ratings.methods import fit_model
 from headtohead.reader import read_neighbours, read_team_data
 from headtohead.reader.formats.opening import Source
 from headtohead.reader.selection import select_games
-from headtohead.reader.tables import as_spelled_in
 from headtohead.reader.values.cells import text
 from headtohead.settings.model import ModelOptions
 from headtohead.settings.reading import ReadSettings
@@ -35,9 +34,6 @@ def fit(results: Source, *, season: int | str | None = None, **options: Any) -> 
     if (team_data := options.get("team_data")) is not None:
         table = read_team_data(team_data, games.teams, model.team_covariates)
         games = replace(games, team_data=table)
-    if model.reference is not None:
-        reference = as_spelled_in(games.teams, [model.reference])[0]
-        model = model.model_copy(update={"reference": reference})
     return Result(
         fit_model(games, model, with_glm=False), games, selection.reading, selection.season
     )

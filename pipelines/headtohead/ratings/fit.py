@@ -202,7 +202,9 @@ class Fit:
         model = self.model
         if model.options.dynamic:  # its abilities are for the last day, not for the whole season
             return None
-        effect = dispersion(model, self._log_odds, self.estimate.free_parameters or 0)
+        effect = self.estimate.dispersion
+        if model.options.errors != "auto" or model.options.margins:  # the fit had no use for it
+            effect = dispersion(model, self._log_odds, self.estimate.free_parameters or 0)
         note = diagnostics.misfit(model, self._fitted, effect)
         if note and self.errors.clusters:
             effect = self.estimate.dispersion * self._adjusted.design_effect

@@ -32,4 +32,4 @@ def looks_adaptive(pairs: Pairs, played_by_team: Floats) -> bool:
 
 
 def could_matter(played_by_team: Floats) -> bool:
-    return bool(0 < np.median(played_by_team) < _ENOUGH_GAMES)
+    return bool(played_by_team.any() and (played_by_team < _ENOUGH_GAMES).mean() > 0.5)

@@ -33,7 +33,7 @@ class Comparisons:
     # Covariates by name: floats where numeric, otherwise text.
     columns: Table = field(default_factory=dict)
     judge: Names | None = None
-    prompt: Names | None = None  # the task that a vote was on
+    prompt: Names | Ints | None = None  # the task that a vote was on, or its code; -1 if blank
     overtime: Flags | None = None  # decided in overtime or a shootout
 
     # For models of form, which need a row per game.

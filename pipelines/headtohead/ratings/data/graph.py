@@ -1,6 +1,7 @@
 """Who is linked to whom by games, and who never lost to the rest."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -8,6 +9,8 @@ from scipy.sparse.csgraph import connected_components
 
 from headtohead.ratings.data.comparisons import Comparisons, Flags, Ints
 from headtohead.ratings.model.likelihoods import Results
+
+_FEW = 64
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,23 @@ class Links:
             return cls(group, np.zeros(teams, bool), np.zeros(teams, bool))
         across = group[winner] != group[loser]
         above, below = group[winner[across]], group[loser[across]]
-        component = connected(above, below, teams)[group] if across.any() else group
+        if not across.any():
+            return cls(largest_first(group), np.zeros(teams, bool), np.zeros(teams, bool))
+        component = connected(above, below, teams)[group]
         beats, beaten = np.isin(group, above), np.isin(group, below)
         return cls(largest_first(component), beats & ~beaten, beaten & ~beats)
 
 
 def connected(one: Ints, other: Ints, size: int, strongly: bool = False) -> Ints:
+    """A label from 0 for each node, shared by those that the edges connect."""
+    if size <= _FEW:  # scipy's checks would take longer than squaring the matrix of who reaches whom
+        reaches = np.eye(size)
+        reaches[one, other] = 1
+        reaches = reaches if strongly else reaches + reaches.T
+        for _ in range(int(size).bit_length()):
+            reaches = np.sign(reaches @ reaches)
+        leader = (reaches * reaches.T).argmax(axis=1)
+        return np.asarray((np.cumsum(leader == np.arange(size)) - 1)[leader])
     ends = np.sort(one.astype(np.int64) << 32 | other)  # quicker than scipy's own conversion
     ends = ends[np.diff(ends, prepend=-1) != 0]
     starts = np.searchsorted(ends, np.arange(size + 1) << 32).astype(np.int32)
@@ -52,10 +66,13 @@ def connected(one: Ints, other: Ints, size: int, strongly: bool = False) -> Ints
 
 def largest_first(labels: Ints) -> Ints:
     """Renumber groups by size, and those of one size by their first member."""
-    _, first, inverse, sizes = np.unique_all(labels)
-    return np.argsort(np.lexsort((first, -sizes)))[inverse]
+    sizes = np.bincount(labels)
+    first = np.zeros_like(sizes)
+    first[labels[::-1]] = np.arange(len(labels))[::-1]
+    return np.lexsort((first, -sizes)).argsort()[labels]
 
 
 def members(labels: Ints) -> list[Ints]:
     """The positions in each group."""
-    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
+    order, ends = labels.argsort(kind="stable"), np.bincount(labels).cumsum().tolist()
+    return [order[start:end] for start, end in pairwise([0, *ends])]

@@ -9,7 +9,10 @@ from headtohead.ratings.estimation.newton import Problem
 from headtohead.ratings.model.likelihoods import BINOMIAL
 
 _MOST_CELLS = 150_000  # of its dense design
-_MOST_STEPS = 15  # a term that runs off to infinity takes more, before the GLM's ridge stops it
+_MOST_STEPS = 15  # a term that runs off to infinity never settles
+# The GLM stops at a step of 1e-8 whatever its `tol`. Stretched columns make that a step of 1e-4 in
+# log-odds, which is still taken and leaves an error of about its square.
+_STRETCH = 1e4
 
 
 def fit_glm(problem: Problem, free: Flags) -> tuple[Floats, Floats] | None:
@@ -17,7 +20,7 @@ def fit_glm(problem: Problem, free: Flags) -> tuple[Floats, Floats] | None:
 
     None where the problem is too large, or has no maximum that the GLM can find.
     """
-    design, unit = problem.design, problem.unit[free]
+    design, unit = problem.design, problem.unit[free] * _STRETCH
     if problem.likelihood is not BINOMIAL or len(design) * design.width > _MOST_CELLS:
         return None
     # Imported here because it takes a second, which other models need not spend.

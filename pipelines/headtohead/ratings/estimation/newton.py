@@ -21,6 +21,7 @@ from headtohead.ratings.model.quadrature import average
 
 DENSE_LIMIT = 1000  # parameters; past it the solver iterates and standard errors are approximate
 HUGE = 300_000  # matchups; past it every pass over them is worth saving
+_MANY = 100_000  # matchups; past it averages over their log-odds are approximate
 Matrix: TypeAlias = Floats | sparse.csr_array
 
 
@@ -38,7 +39,11 @@ class Problem:
             return self.likelihood.slopes(log_odds, parameters[-1], *results)
 
         log_odds = self.design.times(parameters)
-        return average(of_rows, log_odds, sd, *self.results, rough=len(log_odds) > HUGE)
+        if sd is None or len(log_odds) <= _MANY:
+            return average(of_rows, log_odds, sd, *self.results)
+        if self.likelihood is BINOMIAL:
+            return average(_flattened, log_odds, None, sd, *self.results)
+        return average(of_rows, log_odds, sd, *self.results, rough=True)
 
     def gradient(self, slopes: Floats) -> Floats:
         gradient = self.design.transposed_times(slopes[1])
@@ -77,6 +82,13 @@ class Problem:
         border = self.design.transposed_times(slopes[5])
         border[-1] = slopes[4].sum() / 2
         return border
+
+
+def _flattened(log_odds: Floats, sd: Floats, *results: Floats) -> tuple[Floats, ...]:
+    """Averaged over a normal, a logistic curve is nearly a flatter one (MacKay, 1992)."""
+    slope = 1 / np.sqrt(1 + 0.42 * sd * sd)
+    value, score, information = BINOMIAL.slopes(slope * log_odds, 0, *results)
+    return value / slope, score, information * slope
 
 
 @dataclass(frozen=True)

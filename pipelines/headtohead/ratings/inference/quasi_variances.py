@@ -1,6 +1,7 @@
 """Firth and de Menezes's quasi-variances: q such that var(a − b) ≈ q[a] + q[b] for every pair."""
 
 import numpy as np
+from scipy.linalg import lapack
 
 from headtohead.ratings.data.comparisons import Floats
 
@@ -11,20 +12,22 @@ def quasi_variances(covariance: Floats) -> Floats:
     contrasts = own[:, None] + own - 2 * covariance
     if teams < 3:
         return np.full(teams, contrasts.max() / 2)
-    pairs = ~np.eye(teams, dtype=bool)
-    if not (contrasts[pairs] > 1e-12 * own.max()).all():  # teams alike in every covariate
+    np.fill_diagonal(contrasts, np.inf)
+    if contrasts.min() <= 1e-12 * own.max():  # teams alike in every covariate
         return np.full(teams, np.nan)
     np.fill_diagonal(contrasts, 1)
-    quasi = own * teams / (teams - 1)
+    quasi, logs = own * teams / (teams - 1), np.log(contrasts)
     for _ in range(50):
-        sums = np.where(pairs, quasi[:, None] + quasi, 1)
-        slopes = pairs / sums
+        sums = quasi[:, None] + quasi
+        sums.flat[:: teams + 1] = 1
+        slopes = 1 / sums
+        slopes.flat[:: teams + 1] = 0
         normal = slopes**2
-        np.fill_diagonal(normal, normal.sum(axis=1))
-        step = np.linalg.solve(normal, (slopes * np.log(contrasts / sums)).sum(axis=1))
+        normal.flat[:: teams + 1] = normal.sum(axis=1)
+        step = lapack.dposv(normal, (slopes * (logs - np.log(sums))).sum(axis=1))[1]
         while np.partition(quasi + step, 1)[:2].sum() <= 0:
             step /= 2
         quasi = quasi + step
-        if np.abs(step).max() < 1e-4 * own.min():
+        if (np.abs(step) < 1e-3 * own).all():
             break
     return np.maximum(quasi, 0)

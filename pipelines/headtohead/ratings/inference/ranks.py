@@ -24,12 +24,23 @@ def rank(abilities: Floats, scale: Ints) -> tuple[Ints, Ints]:
     return np.lexsort((ranks, scale)), ranks + 1
 
 
+def _best_first(draws: Floats, scale: Ints) -> Ints:
+    """An argsort of each draw, scale by scale. Sorting packed integers is several times quicker."""
+    teams, top = draws.shape[1], draws.max()
+    bits, kind = teams.bit_length(), np.int32 if teams < 128 else np.int64
+    levels = 2 ** min(np.iinfo(kind).bits - 1 - bits, 50) // (scale.max() + 1)
+    packed = ((top - draws) * ((levels - 1) / (top - draws.min() or 1))).astype(kind)
+    packed <<= bits
+    packed += (scale * levels << bits | np.arange(teams)).astype(kind)
+    packed.sort(axis=1)
+    return np.asarray(packed & (2**bits - 1))
+
+
 def rank_uncertainty(draws: Floats, scale: Ints) -> RankUncertainty:
     """The middle 95% of each team's ranks over the draws, and its share of first places."""
     count, teams = draws.shape
     sizes = np.bincount(scale)
-    apart = scale * (1 + np.ptp(draws)) if scale.any() else 0  # one sort then serves all scales
-    order = np.argsort(apart - draws, axis=1)
+    order = _best_first(draws, scale)
     ranks = np.empty((teams, count), np.int32)
     ranks[order, np.arange(count)[:, None]] = np.arange(teams, dtype=np.int32)
     ranks.sort(axis=1)

@@ -22,9 +22,9 @@ from scipy.special import stdtrit
 
 from headtohead.ratings.data.clusters import Clusters
 from headtohead.ratings.data.comparisons import Floats, Ints
-from headtohead.ratings.data.matchups import groups, totals
+from headtohead.ratings.data.matchups import totals
 from headtohead.ratings.data.subsets import select
-from headtohead.ratings.estimation.newton import DENSE_LIMIT, Problem
+from headtohead.ratings.estimation.newton import DENSE_LIMIT, Matrix, Problem
 from headtohead.ratings.inference.errors import Errors
 from headtohead.ratings.inference.gaussian import Z_95, Covariance, DenseCovariance
 from headtohead.ratings.model.design import Design
@@ -47,6 +47,8 @@ def adjusted(model: Model, estimate: Estimate, errors: Errors, plain: Covariance
         return Adjusted(plain, 1.0)
     layers = _layers(model, estimate, errors)
     slopes = model.problem.slopes(estimate.mean) / estimate.dispersion
+    if len(layers) == 2:  # the intersection's meat is taken to be H, so H is subtracted twice
+        slopes *= 2
     large = plain.size > DENSE_LIMIT and not isinstance(plain, DenseCovariance)
     sandwich: Covariance
     if large:
@@ -55,7 +57,7 @@ def adjusted(model: Model, estimate: Estimate, errors: Errors, plain: Covariance
     else:
         bread = plain.among(np.arange(plain.size))
         parts = [each.weight * bread @ each.meat() @ bread for each in layers]
-        if estimate.free_parameters is None:
+        if estimate.free_parameters is None or len(layers) == 2:
             parts.append(bread - bread @ model.problem.gram(slopes) @ bread)
         sandwich = DenseCovariance(np.sum(parts, axis=0))
     independent = plain.variances[teams].sum() or 1
@@ -76,19 +78,20 @@ def adjusted(model: Model, estimate: Estimate, errors: Errors, plain: Covariance
 class _Layer:
     """One way to group the rows. Matrices have a row per group and a column per parameter."""
 
-    scores: csr_array
-    information: Floats  # a group's part of a parameter's information, for each entry of `scores`
+    scores: Matrix
+    information: Matrix  # each group's part of each parameter's
     weight: float
 
     def meat(self) -> Floats:
-        clusters, width = self.scores.shape
-        if clusters * width < 20 * self.scores.nnz:
-            dense = self.scores.toarray()
-            return np.asarray(dense.T @ dense)
-        return np.asarray((self.scores.T @ self.scores).toarray())
+        meat = self.scores.T @ self.scores
+        return meat if isinstance(meat, np.ndarray) else np.asarray(meat.toarray())
 
-    def by_parameter(self, values: Floats) -> Floats:
-        return totals(self.scores.indices, values, self.scores.shape[1])
+
+def _squares(matrix: Matrix) -> Floats:
+    """Each column's sum of squares."""
+    if isinstance(matrix, np.ndarray):
+        return np.asarray(np.einsum("ij,ij->j", matrix, matrix))
+    return totals(matrix.indices, matrix.data**2, matrix.shape[1])
 
 
 def _layers(model: Model, estimate: Estimate, errors: Errors) -> list[_Layer]:
@@ -98,7 +101,9 @@ def _layers(model: Model, estimate: Estimate, errors: Errors) -> list[_Layer]:
     slopes = problem.slopes(estimate.mean) / estimate.dispersion
     signed = [(clusters, 1.0) for clusters in errors.clusters]
     if len(signed) == 2:
-        signed.append((errors.clusters[0].within(errors.clusters[1]), -1.0))
+        both = errors.clusters[0].within(errors.clusters[1])
+        if errors.kind == "robust" or both.count < 0.98 * len(both.codes):
+            signed.append((both, -1.0))
     if errors.kind == "robust":
         signed = [(each, sign * each.count / (each.count - 1)) for each, sign in signed]
     return [_layer(problem, slopes, clusters, weight) for clusters, weight in signed]
@@ -122,25 +127,27 @@ def _game_by_game(model: Model, estimate: Estimate) -> _Layer:
 
 
 def _layer(problem: Problem, slopes: Floats, clusters: Clusters, weight: float) -> _Layer:
-    width, starts = problem.design.width, clusters.codes * problem.design.width
+    rows, shape = len(problem.design), (clusters.count, problem.design.width)
     entries: list[tuple[Ints, Floats, Floats]] = [
-        (starts + parameter, value * slopes[1], value * value * slopes[2])
+        (parameter, value * slopes[1], value * value * slopes[2])
         for parameter, value in problem.design.entries
     ]
     if len(slopes) > 3:  # a model of ties
-        entries.append((starts + width - 1, slopes[3], slopes[4]))
-    cell, score, information = map(np.concatenate, zip(*entries, strict=True))
-    example, group = groups(cell)
-    rows, columns = np.divmod(cell[example], width)
-    offsets = np.append(0, np.cumsum(np.bincount(rows, minlength=clusters.count)))
-    scores = csr_array((totals(group, score), columns, offsets), (clusters.count, width))
-    return _Layer(scores, totals(group, information), weight)
+        entries.append((np.full(rows, shape[1] - 1), slopes[3], slopes[4]))
+    parameter, score, information = map(np.concatenate, zip(*entries, strict=True))
+    cluster = np.tile(clusters.codes, len(entries))
+    if shape[0] * shape[1] <= 6 * len(cluster):
+        cell = cluster * shape[1] + parameter
+        tables = (totals(cell, each, shape[0] * shape[1]).reshape(shape) for each in (score, information))
+        return _Layer(next(tables), next(tables), weight)
+    sums = csr_array((score + 1j * information, (cluster, parameter)), shape)  # both in one pass
+    return _Layer(sums.real, sums.imag, weight)
 
 
 def _corrections(layer: _Layer, estimate: Estimate) -> tuple[Floats, Floats]:
     """With G equal clusters and no prior: G/(G − 1), and (t on G − 1 degrees of freedom / z)²."""
-    count, total = layer.scores.shape[0], layer.by_parameter(layer.information)
-    squares = layer.by_parameter(layer.information**2)
+    count, total = layer.scores.shape[0], layer.information.sum(axis=0)
+    squares = _squares(layer.information)
     effective = np.divide(
         total**2, squares, out=np.full(len(total), float(count)), where=squares > 0
     )
@@ -160,8 +167,8 @@ def _variance_ratios(
     """
     design, terms, variances = model.problem.design, model.terms, plain.variances + 1e-300
     information = design.gram_diagonal(slopes[2])
-    meat = sum(each.weight * each.by_parameter(each.scores.data**2) for each in layers)
-    precision = information + estimate.prior_precision + 1e-300
+    meat = sum(each.weight * _squares(each.scores) for each in layers)
+    precision = information / (1 + (len(layers) == 2)) + estimate.prior_precision + 1e-300
     excess, own = (meat - information) / precision, 1 / np.maximum(precision * variances, 1)
     ratios: Floats = 1 + own * excess + (1 - own) * excess[: len(terms.teams)].mean()
     ratios[terms.blocks["tie"]] = 1

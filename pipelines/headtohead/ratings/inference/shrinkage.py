@@ -19,7 +19,7 @@ from headtohead.ratings.inference.gaussian import Centring, Covariance, DenseCov
 from headtohead.ratings.model.estimate import Model
 
 _MOST_JOINT = 500  # teams; more are shrunk one by one
-_SDS = np.geomspace(0.005, 50, 200)
+_SDS = np.geomspace(0.005, 50, 100)
 
 
 def shrunk_draws(model: Model, mean: Floats, covariance: Covariance, pairs: int) -> Floats:
@@ -67,7 +67,8 @@ def _as_seen_from_the_posterior(
     if kept > 0.95:
         return abilities, np.ones(teams)
     shrunk = np.append(max(kept, 0) * abilities, mean[teams:])
-    weights = (problem.slopes(at)[2] for at in (mean, shrunk))
+    log_odds = np.array([problem.design.times(at) for at in (mean, shrunk)])
+    weights = model.played / (1 + np.cosh(np.minimum(np.abs(log_odds), 50)))  # 2 n p (1 − p)
     there, here = (model.matchups.by_team(each, each) for each in weights)
     ratio = there / here
     return shrunk[:teams] + (abilities - shrunk[:teams]) * (1 + ratio) / 2, np.sqrt(ratio)

@@ -44,5 +44,5 @@ def dispersion(model: Model, log_odds: Floats, free_parameters: int = 0) -> floa
     overfit = binomial * free_parameters / model.played.sum()  # fitted chances are too extreme
     ratio = 1.0
     for _ in range(4):  # the 1 stands for four decided games, which steady a small sample
-        ratio = float(np.clip(1 - missing / (binomial + ratio * overfit + 1), _LEAST, 1))
+        ratio = max(1 - missing / float(binomial + ratio * overfit + 1), _LEAST)
     return ratio

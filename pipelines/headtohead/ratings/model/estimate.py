@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from headtohead.names import name_finder
 from headtohead.ratings.data.adaptive import could_matter, looks_adaptive
 from headtohead.ratings.data.clusters import Clusters, clusters_of
 from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints
-from headtohead.ratings.data.covariates import folded
 from headtohead.ratings.data.graph import Links
 from headtohead.ratings.data.matchups import Pairings, Pairs, count_results, pool
 from headtohead.ratings.estimation.newton import Problem
@@ -79,12 +79,9 @@ class Model:
     @cached_property
     def reference(self) -> int | None:
         """The position of the team that the options name, if it is here."""
-        wanted, teams = self.options.reference, self.terms.teams.tolist()
-        if wanted is None:
-            return None
-        if wanted in teams:
-            return int(teams.index(wanted))
-        return next((at for at, team in enumerate(teams) if folded(team) == folded(wanted)), None)
+        wanted = self.options.reference
+        found = name_finder(self.terms.teams)(wanted) if wanted is not None else []
+        return found[0] if len(found) == 1 else None
 
     def references(self, one_scale: bool) -> Ints:
         """For each team, the one at zero: the chosen team on its scale, or else the first by id."""
