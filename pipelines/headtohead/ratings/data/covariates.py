@@ -1,6 +1,5 @@
 """Numeric and categorical columns, coded as R codes them."""
 
-import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -124,20 +123,15 @@ def team_traits(
 
 
 def _rows_of(teams: Names, listed: NDArray[Any]) -> Ints:
-    """Each team's row in its table, or -1."""
+    """Each team's row in its table, or -1. The reader has spelled its names as the games do."""
     rows: dict[str, int] = {}
     for row, team in enumerate(listed):
-        if rows.setdefault(folded(team), row) != row:
+        if rows.setdefault(team, row) != row:
             raise ModelError(f'team_data lists "{team}" twice.')
-    found = np.array([rows.get(folded(team), -1) for team in teams], np.intp)
+    found = np.array([rows.get(team, -1) for team in teams], np.intp)
     if (found < 0).all():
         raise ModelError(
             f'The first column of team_data must name the teams, such as "{teams[0]}", '
             "but it names none of them."
         )
     return found
-
-
-def folded(team: object) -> str:
-    """A team's id, without the differences of case and spacing that two files may have."""
-    return " ".join(unicodedata.normalize("NFKC", str(team)).casefold().split())

@@ -12,6 +12,8 @@ from headtohead.ratings.inference.gaussian import DenseCovariance
 from headtohead.ratings.inference.large.gradients import conjugate_gradients
 from headtohead.ratings.model.design import Design
 
+_BLOCK = 1 << 15  # rows at a time, so that temporaries stay in the processor's cache
+
 
 class SingularError(ArithmeticError):
     """The games say nothing about a parameter that the earlier ones do not say too."""
@@ -78,16 +80,18 @@ class SparseInformation:
         """
         (first, _), (second, _), *others = design.entries
         weights, alone = self.weights, 1 / self.diagonal
-        own, squared = alone, weights**2
-        for _ in range(2):  # an uncertain opponent tells us less
-            lost = np.bincount(first, squared * own.take(second), len(own))
-            lost += np.bincount(second, squared * own.take(first), len(own))
+        own = alone
+        # An uncertain opponent tells us less, which matters only where some have few games.
+        for _ in range(2 if np.median(alone) * weights.mean() > 0.02 else 0):
+            lost = np.bincount(first, weights**2 * own.take(second), len(own))
+            lost += np.bincount(second, weights**2 * own.take(first), len(own))
             own = alone * (1 + np.minimum(lost * alone, 1))
-            if (own < 1.02 * alone).mean() > 0.9:
-                break
-        one, other = own.take(first), own.take(second)
-        total = one + other
-        total /= 1 + 2 * weights * one * other / total
+        total = np.empty(len(weights))
+        for start in range(0, len(total), _BLOCK):
+            rows = slice(start, start + _BLOCK)
+            one, other = own.take(first[rows]), own.take(second[rows])
+            both = one + other
+            total[rows] = both * both / (both + 2 * weights[rows] * one * other)
         for parameter, value in others:
             total += value**2 * alone.take(parameter)
         return total

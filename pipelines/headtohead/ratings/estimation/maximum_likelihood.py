@@ -139,10 +139,8 @@ class _Unpooled:
         """Each team's record as log-odds, which saves a step or two."""
         start = np.zeros(self.problem.design.width)
         if not self.skipped:
-            teams, (wins, _, losses) = len(self._references), self.problem.results
-            lead = self.problem.design.transposed_times(wins - losses)[:teams]
-            record = 2 * np.arctanh(lead / (self.model.played_by_team + 2))
-            start[:teams] = record - record[self._references]
+            records = self.model.records
+            start[: len(records)] = records - records[self._references]
         return start
 
     def require_identified(self) -> None:

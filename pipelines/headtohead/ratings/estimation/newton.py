@@ -21,7 +21,7 @@ from headtohead.ratings.model.quadrature import average
 
 DENSE_LIMIT = 1000  # parameters; past it the solver iterates and standard errors are approximate
 HUGE = 300_000  # matchups; past it every pass over them is worth saving
-_MANY = 100_000  # matchups; past it averages over their log-odds are approximate
+MANY = 100_000  # matchups; past it averages over their log-odds are approximate
 Matrix: TypeAlias = Floats | sparse.csr_array
 
 
@@ -39,7 +39,7 @@ class Problem:
             return self.likelihood.slopes(log_odds, parameters[-1], *results)
 
         log_odds = self.design.times(parameters)
-        if sd is None or len(log_odds) <= _MANY:
+        if sd is None or len(log_odds) <= MANY:
             return average(of_rows, log_odds, sd, *self.results)
         if self.likelihood is BINOMIAL:
             return average(_flattened, log_odds, None, sd, *self.results)

@@ -17,7 +17,7 @@ import numpy as np
 from headtohead.ratings.data.comparisons import Floats, Ints
 from headtohead.ratings.estimation.information import DenseInformation, SparseInformation
 from headtohead.ratings.estimation.linear_response import missed_variance
-from headtohead.ratings.estimation.newton import HUGE, Matrix, Problem, Solution, maximise
+from headtohead.ratings.estimation.newton import HUGE, MANY, Matrix, Problem, Solution, maximise
 from headtohead.ratings.inference.gaussian import Covariance, DenseCovariance
 from headtohead.ratings.inference.large.covariance import large_covariance
 from headtohead.ratings.model.dispersion import dispersion, shortfall
@@ -31,7 +31,7 @@ _TOLERANCE = 1e-3  # of the last step, which is still taken, so the error is far
 def fit_posterior(model: Model, prior: Prior, method: str) -> Estimate:
     phi = _dispersion(model, prior)
     problem, centring = model.problem.tempered(phi), model.centring(one_scale=True)
-    log_sds, widths, solution = _most_likely_sds(problem, prior)
+    log_sds, widths, solution = _most_likely_sds(problem, prior, _start(model))
     skew = None
     if isinstance(solution.information, DenseInformation):
         cautious = model.options.errors == "auto" and bool(prior.poolings) and model.adaptive
@@ -82,13 +82,22 @@ def _dispersion(model: Model, prior: Prior) -> float:
     return dispersion(model, problem.design.times(mode))
 
 
-def _most_likely_sds(problem: Problem, prior: Prior) -> tuple[Floats, Floats, Solution]:
+def _start(model: Model) -> Floats:
+    """Each team's record as log-odds, stretched because its opponents differ among themselves."""
+    start, records = np.zeros(model.terms.width), model.records
+    if len(model.problem.design) > MANY:  # a small fit's first steps cost little
+        start[: len(records)] = records * min(np.sqrt(1 + records.var() * 0.6), 2)
+    return start
+
+
+def _most_likely_sds(problem: Problem, prior: Prior, mean: Floats) -> tuple[Floats, Floats, Solution]:
     """The log sds near their mode, by Fisher scoring, with their posterior widths."""
     log_sds, widths = np.full(len(prior.poolings), -0.5), np.ones(len(prior.poolings))
-    mean, sd = np.zeros(problem.design.width), np.zeros(len(problem.design))
+    log_sds[:1] = np.log(max(mean.std(), 0.6))
+    sd = np.zeros(len(problem.design))
     slopes: Floats | None = None
     steps, pace = np.zeros_like(log_sds), np.ones_like(log_sds)
-    inner = 1 if len(problem.design) > HUGE else 200  # Newton steps between updates of the sds
+    inner = 1 if len(problem.design) > MANY else 200  # Newton steps between updates of the sds
     for _ in range(100):
         solution = maximise(problem, prior.precision(log_sds), mean, sd, 0.02, inner, slopes)
         assert solution.sd is not None

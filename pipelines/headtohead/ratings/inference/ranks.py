@@ -33,7 +33,8 @@ def _best_first(draws: Floats, scale: Ints) -> Ints:
     packed <<= bits
     packed += (scale * levels << bits | np.arange(teams)).astype(kind)
     packed.sort(axis=1)
-    return np.asarray(packed & (2**bits - 1))
+    packed &= 2**bits - 1
+    return np.asarray(packed)
 
 
 def rank_uncertainty(draws: Floats, scale: Ints) -> RankUncertainty:

@@ -69,6 +69,13 @@ class Model:
         return self.matchups.by_team(self.played, self.played)
 
     @cached_property
+    def records(self) -> Floats:
+        """Each team's wins against its losses, as log-odds: a start for a solver."""
+        wins, _, losses = self.problem.results
+        lead = self.matchups.by_team(wins - losses, losses - wins)
+        return 2 * np.arctanh(lead / (self.played_by_team + 2))
+
+    @cached_property
     def links(self) -> Links:
         return Links.of(self.matchups, self.problem.results)
 

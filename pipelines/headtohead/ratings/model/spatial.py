@@ -7,7 +7,6 @@ import numpy as np
 
 from headtohead.errors import ModelError
 from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints
-from headtohead.ratings.data.covariates import folded
 from headtohead.ratings.model.priors import InverseGammaVariance
 
 SCALE_PRIOR = InverseGammaVariance(0.1, 0.1)
@@ -16,25 +15,20 @@ _UNEXPLAINED = 0.1  # the share of the abilities' variance that clusters may lea
 
 
 def with_unjudged_areas(games: Comparisons) -> Comparisons:
-    """Add the areas that only the map names, and spell the map's names as the games do."""
+    """Add the areas that only the map names."""
     if games.neighbours is None:
         raise ModelError('Prior "spatial" needs adjacency: an edge list or a square matrix.')
-    judged = {folded(team): team for team in games.teams}
-    spelling = {folded(area): str(area) for end in games.neighbours for area in end}
-    if not judged.keys() & spelling.keys():
+    mapped = {area for end in games.neighbours for area in end}
+    if mapped.isdisjoint(games.teams):
         raise ModelError(
             f'The adjacency names none of the areas compared, such as "{games.teams[0]}".'
         )
-    spelling |= judged
-    areas = np.array(sorted({*spelling.values(), *games.teams}), object)
+    areas = np.array(sorted({*mapped, *games.teams}), object)
     if len(areas) > MOST_AREAS:
         raise ModelError(f"The spatial prior takes up to {MOST_AREAS:,} areas, not {len(areas):,}.")
     moved = np.searchsorted(areas, games.teams)
-    one, other = (
-        np.array([spelling[folded(area)] for area in end], object) for end in games.neighbours
-    )
     first, second = moved[games.first], moved[games.second]
-    return replace(games, teams=areas, first=first, second=second, neighbours=(one, other))
+    return replace(games, teams=areas, first=first, second=second)
 
 
 def adjacency(games: Comparisons) -> Floats:
