@@ -26,15 +26,16 @@ gaps as (
 pairs as (
     select
         us.league, us.season, us.model, us.team, them.team as opponent, us.nu, us.theta,
-        us.ability - them.ability as gap,
+        us.ability - them.ability as neutral,
+        neutral + us.edge as home,
+        neutral - them.edge as away,
         sqrt(us.own_sd ** 2 + them.own_sd ** 2) as apart,
-        us.edge as our_edge,
-        them.edge as their_edge,
         coalesce(ours.home_sd, apart) as sd_home,
         coalesce(theirs.home_sd, apart) as sd_away,
         coalesce(ours.neutral_sd, apart) as sd_neutral,
-        -- A grid over the normal distribution of the gap; one point where it is taken as known.
-        case when apart = 0 then [0] else [step / 2 for step in range(-12, 13)] end as grid
+        -- A grid over the normal distribution of the log-odds; one point where it is taken as known.
+        case when apart = 0 then [0] else [step / 2 for step in range(-12, 13)] end as grid,
+        list_sum([exp(-z * z / 2) for z in grid]) as mass
     from sides as us
     inner join sides as them using (league, season, model, scale)
     left join gaps as ours
@@ -46,29 +47,21 @@ pairs as (
             us.league = theirs.league and us.season = theirs.season and us.model = theirs.model
             and them.position = theirs.team_at and us.position = theirs.opponent_at
     where us.team != them.team
-),
-
-spread as (
-    select
-        *,
-        [gap + our_edge + z * sd_home for z in grid]
-        || [gap - their_edge + z * sd_away for z in grid]
-        || [gap + z * sd_neutral for z in grid] as log_odds
-    from pairs
-),
-
-weighed as (
-    select
-        *,
-        [1 / (1 + nu * exp(-x / 2) + exp(theta - x)) for x in log_odds] as chances,
-        [exp(-z * z / 2) for z in grid] as weights,
-        len(grid) as points
-    from spread
 )
 
+-- P(win) = 1 / (1 + ν exp(−η / 2) + exp(θ − η)), averaged over the grid.
 select
     league, season, model, team, opponent,
-    list_dot_product(list_slice(chances, 1, points), weights) / list_sum(weights) as p_home,
-    list_dot_product(list_slice(chances, points + 1, 2 * points), weights) / list_sum(weights) as p_away,
-    list_dot_product(list_slice(chances, 2 * points + 1, 3 * points), weights) / list_sum(weights) as p_neutral
-from weighed
+    list_sum([
+        exp(-z * z / 2) / (1 + nu * exp(-(home + z * sd_home) / 2) + exp(theta - home - z * sd_home))
+        for z in grid
+    ]) / mass as p_home,
+    list_sum([
+        exp(-z * z / 2) / (1 + nu * exp(-(away + z * sd_away) / 2) + exp(theta - away - z * sd_away))
+        for z in grid
+    ]) / mass as p_away,
+    list_sum([
+        exp(-z * z / 2) / (1 + nu * exp(-(neutral + z * sd_neutral) / 2) + exp(theta - neutral - z * sd_neutral))
+        for z in grid
+    ]) / mass as p_neutral
+from pairs

@@ -93,5 +93,13 @@ def studies(count, simulate, **options):
         yield fit(games, with_glm=False, **options), *truth
 
 
+def measured(values):
+    """The mean, which `pytest -s` shows."""
+    mean = np.mean(values, axis=0)
+    print(np.round(mean, 3))
+    return mean
+
+
 def coverage(count, simulate, **options):
-    return np.mean([covered(f, truth) for f, truth, *_ in studies(count, simulate, **options)])
+    fits = studies(count, simulate, **options)
+    return measured([covered(fitted, truth).mean() for fitted, truth, *_ in fits])

@@ -9,12 +9,13 @@ from functools import partial
 import numpy as np
 import pytest
 
-from ratings.games import aligned, by_term, play
+from ratings.games import aligned, by_term, play, schedule
 from ratings.simulations import (
     centred,
     coverage,
     covered,
     league,
+    measured,
     paired,
     studies,
     votes,
@@ -53,7 +54,7 @@ def test_a_coefficient_under_clusters(scale):
         abs(by_term(fitted)["x"] - slope) / by_term(fitted, "se")["x"]
         for fitted, _, slope in studies(100 * scale, simulate, game_covariates="x")
     ]
-    assert 0.92 <= np.mean(np.array(misses) < 1.96) <= 0.98
+    assert 0.92 <= measured(np.array(misses) < 1.96) <= 0.98
 
 
 @pytest.mark.parametrize("by", ["wins", "rating"])
@@ -64,7 +65,9 @@ def test_adaptive_pairs(by, scale):
         "earlier results" in fitted.estimate.note for fitted in noise if fitted.model.adaptive
     )
     assert {fitted.overview["method"] for fitted in noise} == {"hierarchical"}
-    assert np.quantile([fitted.overview["reliability"] for fitted in noise], 0.9) < 0.5
+    reliabilities = [fitted.overview["reliability"] for fitted in noise]
+    assert measured(reliabilities) < 0.5
+    assert np.quantile(reliabilities, 0.9) < 0.5
 
 
 def football_season(rng):
@@ -88,7 +91,7 @@ def test_the_leaders_chance_of_being_best_and_the_reliability(scale):
                 covered(fitted, truth).mean() - 0.95,
             ]
         )
-    assert (np.abs(np.mean(found, axis=0)) < [0.05, 0.05, 0.04, 0.02]).all()
+    assert (np.abs(measured(found)) < [0.05, 0.05, 0.04, 0.02]).all()
 
 
 @pytest.mark.parametrize("kind", ["sparse", "tied", "adaptive"])
@@ -103,8 +106,21 @@ def test_honest_judges(kind, scale):
 
     tables = [fitted.judges for (fitted,) in studies(3 * scale, simulate, prior="hierarchical")]
     mean = {name: np.mean([table[name] for table in tables]) for name in list(tables[0])[2:]}
-    assert mean["infit"] == pytest.approx(1, abs=0.07)
+    assert measured([mean["infit"]]) == pytest.approx(1, abs=0.07)
     assert mean["expected_agreement"] == pytest.approx(mean["agreement"], abs=0.03)
+
+
+def test_team_home_effects_in_a_large_fit(scale):
+    def simulate(rng):
+        ability, homes = rng.normal(0, 0.6, 510), rng.normal(0.3, rng.exponential(0.2), 510)
+        first, second = schedule(rng, 510, 15_000)
+        return play(rng, 510, first, second, ability[first] - ability[second] + homes[first]), homes
+
+    misses = [
+        (fitted.coefficients["estimate"][-510:] - homes) / fitted.coefficients["se"][-510:]
+        for fitted, homes in studies(3 * scale, simulate, home_effect="team")
+    ]
+    assert measured(np.abs(misses).ravel() < 1.96) >= 0.92
 
 
 def test_lopsided_records_under_a_wide_prior(scale):

@@ -1,7 +1,7 @@
 """Whether pairs were chosen by earlier results, as in Swiss and adaptive pairing.
 
 Such a schedule makes the lucky meet the lucky. Maximum likelihood takes that for a strong schedule
-and stretches the scale, while a posterior stays right (Bramley and Vitello, 2019). The mark that
+and stretches the scale (Bramley and Vitello, 2019), while a posterior stays right. The mark that
 it leaves, whatever the order of the rows, is that opponents have like records in their other games.
 """
 

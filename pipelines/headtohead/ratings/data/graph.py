@@ -48,7 +48,9 @@ class Links:
 
 def connected(one: Ints, other: Ints, size: int, strongly: bool = False) -> Ints:
     """A label from 0 for each node, shared by those that the edges connect."""
-    if size <= _FEW:  # scipy's checks would take longer than squaring the matrix of who reaches whom
+    if (
+        size <= _FEW
+    ):  # scipy's checks would take longer than squaring the matrix of who reaches whom
         reaches = np.eye(size)
         reaches[one, other] = 1
         reaches = reaches if strongly else reaches + reaches.T

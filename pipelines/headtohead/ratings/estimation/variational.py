@@ -32,15 +32,22 @@ def fit_posterior(model: Model, prior: Prior, method: str) -> Estimate:
     phi = _dispersion(model, prior)
     problem, centring = model.problem.tempered(phi), model.centring(one_scale=True)
     log_sds, widths, solution = _most_likely_sds(problem, prior, _start(model))
-    skew = None
+    skew = conditional = None
     if isinstance(solution.information, DenseInformation):
         cautious = model.options.errors == "auto" and bool(prior.poolings) and model.adaptive
         grid = _Grid(problem, prior, log_sds, np.minimum(1.3 * widths, 0.7), cautious)
         mean, matrix, spreads, converged = grid.integrate(solution)
         covariance: Callable[[], Covariance] = partial(DenseCovariance.centred, matrix, centring)
+        conditional = solution.information.covariance
         missed = missed_variance(problem, solution)
         skew = None if missed is None else DenseCovariance.centred(missed, centring)
-    else:  # so many teams leave too little doubt about the sds to need a grid
+    else:  # too large for a grid, so one fit at the sds' root mean squares stands for it
+        spreads = []
+        for place, pooling in enumerate(prior.poolings):
+            spread, log_sds[place], widths[place] = _summarise(
+                pooling, log_sds[place], widths[place]
+            )
+            spreads.append(spread)
         mean, sd = solution.mean, solution.sd
         solution = maximise(problem, prior.precision(log_sds), mean, sd, 3 * _TOLERANCE, 200)
         assert isinstance(solution.information, SparseInformation)
@@ -53,10 +60,6 @@ def fit_posterior(model: Model, prior: Prior, method: str) -> Estimate:
             for pooling, log_sd, width in zip(prior.poolings, log_sds, widths, strict=True)
         ]
         covariance = partial(large_covariance, model, solution.information, True, shifts)
-        spreads = [
-            Spread(*np.exp(log_sd + width * np.array([0, -1.96, 1.96])).tolist())
-            for log_sd, width in zip(log_sds, widths, strict=True)
-        ]
     home_sd = spreads.pop() if model.terms.home == "team" else None
     fixed = model.options.prior
     return Estimate(
@@ -69,6 +72,7 @@ def fit_posterior(model: Model, prior: Prior, method: str) -> Estimate:
         engine="variational",
         dispersion=phi,
         skew=skew,
+        conditional=conditional,
         prior_precision=prior.precision(log_sds).diagonal(),
     )
 
@@ -90,7 +94,9 @@ def _start(model: Model) -> Floats:
     return start
 
 
-def _most_likely_sds(problem: Problem, prior: Prior, mean: Floats) -> tuple[Floats, Floats, Solution]:
+def _most_likely_sds(
+    problem: Problem, prior: Prior, mean: Floats
+) -> tuple[Floats, Floats, Solution]:
     """The log sds near their mode, by Fisher scoring, with their posterior widths."""
     log_sds, widths = np.full(len(prior.poolings), -0.5), np.ones(len(prior.poolings))
     log_sds[:1] = np.log(max(mean.std(), 0.6))
@@ -116,6 +122,27 @@ def _most_likely_sds(problem: Problem, prior: Prior, mean: Floats) -> tuple[Floa
             break
         log_sds = log_sds + steps
     return log_sds, widths, solution
+
+
+def _summarise(pooling: Pooling, mode: float, width: float) -> tuple[Spread, float, float]:
+    """An sd's posterior, its log root mean square, and the width about that.
+
+    Many effects make the likelihood normal in the variance, even where that may be near zero.
+    """
+    _, prior_slope, prior_information = pooling.scale.slopes(mode)
+    logs = mode + min(width, 1) * np.linspace(-6, 6, 400)
+    change = np.expm1(2 * (logs - mode)) / 2
+    density = np.array([pooling.scale.slopes(log_sd)[0] for log_sd in logs])
+    density -= prior_slope * change + (width**-2 - prior_information) * change**2 / 2
+    mass, sds = np.exp(density - density.max()), np.exp(logs)
+    square = np.average(sds**2, weights=mass)
+    doubt = np.sqrt(np.average((sds**2 / square - 1) ** 2, weights=mass)) / 2
+    return _spread_of(sds, mass), np.log(square) / 2, doubt
+
+
+def _spread_of(sds: Floats, mass: Floats) -> Spread:
+    low, high = np.interp([0.025, 0.975], (np.cumsum(mass) - mass / 2) / mass.sum(), sds)
+    return Spread(float(np.average(sds, weights=mass)), float(low), float(high))
 
 
 def _score(pooling: Pooling, log_sd: float, solution: Solution) -> tuple[float, float]:
@@ -206,8 +233,7 @@ class _Grid:
         left, middle, right, off = density[near - 1], density[near], density[near + 1], fine - near
         mass = np.exp(middle + off * (right - left) / 2 + off**2 * (right - 2 * middle + left) / 2)
         sds = np.exp(self.centre[axis] + self.spacing[axis] * (fine + lowest))
-        low, high = np.interp([0.025, 0.975], (np.cumsum(mass) - mass / 2) / mass.sum(), sds)
-        return Spread(float(np.average(sds, weights=mass)), float(low), float(high))
+        return _spread_of(sds, mass)
 
 
 def _around(point: tuple[int, ...]) -> set[tuple[int, ...]]:

@@ -55,22 +55,24 @@ def adjusted(model: Model, estimate: Estimate, errors: Errors, plain: Covariance
         ratios = _variance_ratios(model, estimate, layers, slopes, plain)
         sandwich = _Rescaled(plain, np.sqrt(np.maximum(ratios, 0)))
     else:
-        bread = plain.among(np.arange(plain.size))
+        whole = bread = plain.among(np.arange(plain.size))
+        if estimate.conditional is not None:  # doubt about the prior's sd does not pass on luck
+            bread = DenseCovariance.centred(estimate.conditional, model.centring(True)).matrix
         parts = [each.weight * bread @ each.meat() @ bread for each in layers]
         if estimate.free_parameters is None or len(layers) == 2:
-            parts.append(bread - bread @ model.problem.gram(slopes) @ bread)
+            parts.append(whole - bread @ model.problem.gram(slopes) @ bread)
         sandwich = DenseCovariance(np.sum(parts, axis=0))
     independent = plain.variances[teams].sum() or 1
     if robust:
         return Adjusted(sandwich, sandwich.variances[teams].sum() / independent)
-    unbiasing, t_factor = np.max([_corrections(each, estimate) for each in layers[:2]], axis=0)
+    unbiasing, t_factor = np.max([_corrections(each) for each in layers[:2]], axis=0)
     effect = max(sandwich.variances[teams] @ unbiasing[teams] / independent, 1)
     # Where the teams together show no effect of the clusters, the floor alone keeps them covered.
     t_factor[teams] **= min(2 * (effect - 1), 1)
     widening = unbiasing * t_factor
     if large:
         return Adjusted(_Rescaled(plain, np.sqrt(np.maximum(ratios * widening, 1))), effect)
-    shape = DenseCovariance(bread + sum(parts[: len(errors.clusters)]))
+    shape = DenseCovariance(whole + sum(parts[: len(errors.clusters)]))
     return Adjusted(_Clustered(plain, sandwich, widening, shape), effect)
 
 
@@ -81,6 +83,11 @@ class _Layer:
     scores: Matrix
     information: Matrix  # each group's part of each parameter's
     weight: float
+
+    def centred(self) -> "_Layer":
+        """Under a prior the scores add up to its pull, which is no cluster's luck."""
+        pull = self.scores.sum(axis=0) / (self.information.sum(axis=0) + 1e-300)
+        return _Layer(self.scores - self.information * pull, self.information, self.weight)
 
     def meat(self) -> Floats:
         meat = self.scores.T @ self.scores
@@ -106,7 +113,8 @@ def _layers(model: Model, estimate: Estimate, errors: Errors) -> list[_Layer]:
             signed.append((both, -1.0))
     if errors.kind == "robust":
         signed = [(each, sign * each.count / (each.count - 1)) for each, sign in signed]
-    return [_layer(problem, slopes, clusters, weight) for clusters, weight in signed]
+    layers = [_layer(problem, slopes, clusters, weight) for clusters, weight in signed]
+    return layers if estimate.free_parameters else [each.centred() for each in layers]
 
 
 def _game_by_game(model: Model, estimate: Estimate) -> _Layer:
@@ -138,23 +146,23 @@ def _layer(problem: Problem, slopes: Floats, clusters: Clusters, weight: float) 
     cluster = np.tile(clusters.codes, len(entries))
     if shape[0] * shape[1] <= 6 * len(cluster):
         cell = cluster * shape[1] + parameter
-        tables = (totals(cell, each, shape[0] * shape[1]).reshape(shape) for each in (score, information))
+        tables = (
+            totals(cell, each, shape[0] * shape[1]).reshape(shape) for each in (score, information)
+        )
         return _Layer(next(tables), next(tables), weight)
     sums = csr_array((score + 1j * information, (cluster, parameter)), shape)  # both in one pass
     return _Layer(sums.real, sums.imag, weight)
 
 
-def _corrections(layer: _Layer, estimate: Estimate) -> tuple[Floats, Floats]:
-    """With G equal clusters and no prior: G/(G − 1), and (t on G − 1 degrees of freedom / z)²."""
+def _corrections(layer: _Layer) -> tuple[Floats, Floats]:
+    """With G equal clusters: G/(G − 1), and (t on G − 1 degrees of freedom / z)²."""
     count, total = layer.scores.shape[0], layer.information.sum(axis=0)
     squares = _squares(layer.information)
     effective = np.divide(
         total**2, squares, out=np.full(len(total), float(count)), where=squares > 0
     )
     df = np.clip(effective - 1, min(_LEAST_DF, count - 1), count - 1)
-    whole = total + estimate.prior_precision
-    leverage = np.divide(total, whole, out=np.ones_like(total), where=whole > 0) / effective
-    return 1 / (1 - np.minimum(leverage, _MOST_LEVERAGE)), (stdtrit(df, 0.975) / Z_95) ** 2
+    return 1 / (1 - np.minimum(1 / effective, _MOST_LEVERAGE)), (stdtrit(df, 0.975) / Z_95) ** 2
 
 
 def _variance_ratios(

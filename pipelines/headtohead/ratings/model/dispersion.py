@@ -7,8 +7,6 @@ A share y with mean p has the variance p(1 − p) − E[y(1 − y)]. Over all ga
 which is the φ of a quasi-likelihood (Wedderburn, 1974). It is 1 where every result is whole.
 """
 
-import numpy as np
-
 from headtohead.ratings.data.comparisons import Comparisons, Flags, Floats
 from headtohead.ratings.model.estimate import Model
 from headtohead.ratings.model.likelihoods import logistic

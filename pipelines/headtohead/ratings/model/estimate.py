@@ -134,4 +134,5 @@ class Estimate:
     engine: str = "newton"
     dispersion: float = 1.0  # the covariance is for results of this much of the model's variance
     prior_precision: Floats | float = 0.0  # of each parameter
+    conditional: Floats | None = None  # the covariance, were the prior's sds known; not centred
     skew: Covariance | None = None  # what intervals need besides, where the posterior is lopsided

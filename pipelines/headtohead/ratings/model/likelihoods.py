@@ -1,4 +1,9 @@
-"""How a game's log-odds become a win, a tie or a loss."""
+"""How a game's log-odds become a win, a tie or a loss.
+
+Bradley and Terry (1952)    P(win) = logistic(η)
+Davidson (1970)             win : tie : loss = exp(η/2) : ν : exp(−η/2)
+Rao and Kupper (1967)       P(win) = logistic(η − θ), P(loss) = logistic(−η − θ)
+"""
 
 from typing import NamedTuple, Protocol
 
@@ -56,7 +61,7 @@ class Binomial:
 
 
 class Davidson:
-    """win : tie : loss = exp(η/2) : ν : exp(−η/2)."""
+    """`log_tie` is log ν."""
 
     def chances(self, log_odds: Floats, log_tie: Floats | float) -> Chances:
         win, tie = np.exp(np.clip(log_odds / 2, -300, 300)), np.exp(np.minimum(log_tie, 300))
@@ -79,7 +84,7 @@ class Davidson:
 
 
 class Ordinal:
-    """P(win) = logistic(η − θ) and P(loss) = logistic(−η − θ)."""
+    """Rao and Kupper's model. `log_tie` is log θ."""
 
     def chances(self, log_odds: Floats, log_tie: Floats | float) -> Chances:
         threshold = np.exp(np.minimum(log_tie, 5))

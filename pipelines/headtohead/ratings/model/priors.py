@@ -1,4 +1,8 @@
-"""Normal priors whose scale may itself be unknown."""
+"""Normal priors whose scale may itself be unknown.
+
+ability − xβ ~ normal(0, σ²)        σ ~ exponential(mean sd_prior_mean), or fixed
+a team's home effect − the league's ~ normal(0, τ²)        τ ~ exponential(mean 0.2)
+"""
 
 from dataclasses import dataclass
 from typing import Protocol

@@ -1,4 +1,9 @@
-"""BSBT's prior, under which neighbouring areas are alike, and the clusters that they form."""
+"""BSBT's prior, under which neighbouring areas are alike, and the clusters that they form.
+
+    abilities ~ normal(0, σ² E)        E = expm(adjacency), scaled to a unit diagonal
+
+σ² is inverse-gamma(0.1, 0.1), as in Seymour and others (2022).
+"""
 
 import heapq
 from dataclasses import replace
