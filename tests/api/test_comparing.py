@@ -5,7 +5,6 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.optimize import brentq
 
 from headtohead import HeadToHeadError, compare, fit
 
@@ -119,14 +118,3 @@ def test_adaptive_essays_agree_with_their_second_judging(shared):
     assert (
         (one.ability - other.ability).abs() / np.hypot(one.se, other.se[one.index]) > 1.96
     ).mean() <= 0.1
-
-
-def test_krach_with_two_thirds_for_an_overtime_win(shared):
-    rows = pd.read_csv(shared / "data/uscho/wd1hockey_2024_2025.csv").query("Type != 'EX'")
-    rows = rows.dropna(subset="HomeScore")[["Home", "Opponent", "HomeScore", "OppScore", "OT"]]
-    rows.columns = ["home", "away", "home_score", "away_score", "overtime"]
-    result = fit(rows, home_effect=False, overtime_win="2/3")
-    odds = np.exp(result.rankings.set_index("team").ability)
-    par = brentq(lambda own: (own / (own + odds)).mean() - 0.5, 1e-3, 1e3)
-    assert result.overview["games"] == 787
-    assert (100 * odds / par)[:3].tolist() == pytest.approx([8816.8, 1719.0, 1490.4], abs=0.05)

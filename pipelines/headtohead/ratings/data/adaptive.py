@@ -14,7 +14,7 @@ _ENOUGH_GAMES = 100  # for the median team; luck is then too small a part of a r
 _LEAST_CORRELATION = 0.1  # shared opponents alone give a little
 
 
-def looks_adaptive(pairs: Pairs, played_by_team: Floats) -> bool:
+def looks_adaptive(pairs: Pairs, played_by_team: Floats, hosted: bool) -> bool:
     games, teams = pairs.games, len(played_by_team)
     lead = 2 * pairs.points - games
     leads = np.bincount(pairs.one, lead, teams) - np.bincount(pairs.other, lead, teams)
@@ -27,8 +27,9 @@ def looks_adaptive(pairs: Pairs, played_by_team: Floats) -> bool:
         return False
     correlation = records[0] * records[1] @ games / variance
     z = correlation * games.sum() / np.linalg.norm(games)
-    # The more games a team has, the less harm is at stake, and the more proof it takes.
-    return bool(correlation > _LEAST_CORRELATION and z > 1.5 + np.median(played_by_team) / 10)
+    # More games leave less harm at stake, and games with hosts are mostly fixed in advance.
+    needed = 1.5 + np.median(played_by_team) / 10 + hosted
+    return bool(correlation > _LEAST_CORRELATION and z > needed)
 
 
 def could_matter(played_by_team: Floats) -> bool:

@@ -51,8 +51,8 @@ class Model:
     @cached_property
     def adaptive(self) -> bool:
         """Whether pairs seem to have been chosen by earlier results."""
-        played = self.played_by_team
-        return could_matter(played) and looks_adaptive(self.pairs, played)
+        played, hosted = self.played_by_team, bool(self.matchups.at_home.any())
+        return could_matter(played) and looks_adaptive(self.pairs, played, hosted)
 
     @cached_property
     def clusters(self) -> list[Clusters]:
