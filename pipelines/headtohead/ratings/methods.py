@@ -32,6 +32,11 @@ def fit_model(
     covariate that says nothing yet are then no errors. Without `with_glm` the answer is the same,
     but statsmodels, which takes a second to import, is left alone.
     """
+    if options.overtime_win < 1 and comparisons.overtime is None and not lenient:
+        raise ModelError(
+            "overtime_win needs to know which games went to overtime, and these results do not "
+            "say. Give them an overtime column."
+        )
     if options.dynamic or options.margins:
         from headtohead.ratings.dynamic import fit_form
 
@@ -70,11 +75,6 @@ def _require_sense(model: Model) -> None:
     if reference is not None and model.reference is None:
         hint = suggestion(reference, model.terms.teams)
         raise ModelError(f'The reference "{reference}" is not one of the teams.{hint}')
-    if model.options.overtime_win < 1 and model.games.overtime is None:
-        raise ModelError(
-            "overtime_win needs to know which games went to overtime, and these results do not "
-            "say. Give them an overtime column."
-        )
     for clusters in model.clusters if model.options.cluster else ():
         if clusters.count < 2:
             raise ModelError(f'The cluster column "{clusters.name}" is the same in every game.')
