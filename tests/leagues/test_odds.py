@@ -12,6 +12,8 @@ from typer.testing import CliRunner
 
 import headtohead
 from headtohead.cli.app import app
+from headtohead.modelling.odds import lacks_fixtures
+from league_seasons import source_of
 from projects import CLUB, built, make_project, publish_directly, query
 
 TEAMS = "ABCDEF"
@@ -267,6 +269,14 @@ def test_a_new_result_leaves_earlier_weeks_alone_and_a_correction_does_not(tmp_p
     work, after = history(played + left, 'zones = { up = "1-2" }')
     assert "p_down" not in after
     assert after.p_up.sum() == pytest.approx(2 * 7)
+
+
+def test_a_round_robin_waits_for_its_teams_to_be_known():
+    def lacks(games):
+        return lacks_fixtures(source_of(games, "premier_league").as_of(None))
+
+    assert lacks("A 1-0 B")
+    assert not lacks("A 1-0 B, C 1-0 D, B 1-0 C")
 
 
 def test_abilities_are_drawn_anew_for_each_season(midway):

@@ -1,7 +1,9 @@
 """The built-in rules against the leagues' own tables, and against nflseedR."""
 
+import re
 from dataclasses import replace
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,6 +16,7 @@ from headtohead.leagues.standings import ranking_so_far
 from headtohead.modelling.seasons import LeagueSeason
 from headtohead.modelling.standings import season_table
 from league_seasons import league_with, records_of, stored, warehouse
+from projects import built, make_project
 
 NFLSEEDR_STEPS = {
     "Head-To-Head Win PCT": {"head_to_head"},
@@ -170,3 +173,12 @@ def test_ten_premier_league_tables(shared):
         columns = ["position", "wins", "draws", "losses", "goals_for", "goals_against", "points"]
         own = ["place", "wins", "ties", "losses", "scored", "allowed", "points"]
         assert ours[own].to_numpy().tolist() == theirs[columns].to_numpy().tolist()
+
+
+def test_the_cookbooks_krach_on_womens_college_hockey(shared, tmp_path):
+    cookbook = (Path(__file__).parents[2] / "docs/cookbook.md").read_text("utf-8")
+    settings, _, query = re.findall(r"```.*?\n(.*?)```", cookbook.partition("KRACH")[2], re.S)[:3]
+    source = f"source = 'uscho'\npath = '{shared}/data/uscho/wd1hockey_2024_2025.csv'\n"
+    with built(make_project(tmp_path, f"[leagues.hockey]\n{source}{settings}"), "hockey") as build:
+        ratings = [round(krach, 1) for _, krach in build.execute(query).fetchall()]
+    assert ratings == [8816.8, 1719.0, 1490.4]

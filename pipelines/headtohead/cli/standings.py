@@ -25,7 +25,8 @@ def standings(
         frame = frame.dropna(axis="columns", how="all")
         if "playoffs" in frame:
             frame["playoffs"] = frame["playoffs"].map({True: "yes", False: None})
-        needless = ["win_pct"] * ("points" in frame) + ["ties"] * (not frame["ties"].any())
+        needless = [column for column in ("ties", "scored", "allowed") if not frame[column].any()]
+        needless += ["win_pct"] * ("points" in frame)
         frame = frame.drop(columns=needless + ["name"] * frame["name"].equals(frame["team"]))
     print_rows(list(frame.columns), frame.astype(object).itertuples(index=False), output)
 

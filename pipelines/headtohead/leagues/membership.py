@@ -44,13 +44,12 @@ class Membership:
     def adjustments(self, season: int, until: date) -> Floats:
         """Give the points that each team has been given or docked by a day."""
         points = np.zeros(len(self.names))
-        for team, given in self.rules.adjustments.get(season, {}).items():
+        for team, by_day in self.rules.adjustments.get(season, {}).items():
             found = self._groups([[team]]) == 0
             # Borrowed rules name teams of their own league, and list them in `names`.
             if not found.any() and team not in self.rules.names:
                 hint = suggestion(team, [*self.names, *self.names.values()])
                 raise HeadToHeadError(f'the adjustments name "{team}", which does not play.{hint}')
-            by_day = given if isinstance(given, dict) else {date.min: given}
             points[found] += sum(amount for day, amount in by_day.items() if day <= until)
         return points
 

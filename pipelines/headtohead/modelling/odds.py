@@ -150,6 +150,8 @@ class SeasonOdds:
 
 def lacks_fixtures(season: Season) -> bool:
     """Whether most teams have fewer games listed than the rules give them."""
+    if season.rules.round_robin and (season.games - season.remaining).max() > 1:
+        return False  # after the first round every team is known, and so is every fixture
     return not len(season.playoff) and bool(np.median(season.games) < (season.rules.games or 0))
 
 

@@ -143,7 +143,7 @@ class LeagueSeason:
     @cached_property
     def _past_the_regular_season(self) -> Flags:
         """In a file that marks no playoff, it begins when two teams meet after all their games."""
-        games, full = self._games, self.rules.games
+        games, full = self._games, None if self.rules.round_robin else self.rules.games
         if full is None or self.league.source != "file" or games["post"].any():
             return np.zeros(len(games["post"]), dtype=bool)
         played = np.zeros(len(self.names), dtype=int)

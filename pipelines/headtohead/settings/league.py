@@ -1,7 +1,7 @@
 """One `[leagues.NAME]` table: where its games come from and what to make of them."""
 
 from functools import cache
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field, field_validator
 
@@ -19,7 +19,7 @@ class League(SourceSettings):
     models: dict[str, ModelOptions] = Field(default_factory=dict, validate_default=True)
     brackets: dict[str, BracketSettings] = Field(default_factory=dict)
     rules: Rules | None = None  # None: the source's own, if it has any
-    simulate: SimulateSettings | Literal[False] | None = None  # None: see `simulation`
+    simulate: SimulateSettings | None = None  # None: see `simulation`
     backtest: BacktestSettings | None = None
 
     @field_validator("models", mode="before")
@@ -31,8 +31,8 @@ class League(SourceSettings):
 
     @field_validator("simulate", mode="before")
     @classmethod
-    def _read_true(cls, given: Any) -> Any:
-        return {} if given is True else given
+    def _read_switch(cls, given: Any) -> Any:
+        return {"publish": given} if isinstance(given, bool) else given
 
     def rules_in(self, season: int) -> Rules | None:
         if self.rules is None and self.source in SOURCE_RULES:
@@ -44,7 +44,7 @@ class League(SourceSettings):
         """How the odds are to be made, if a run may publish any."""
         if self.simulate is None and (self.rules or self.source in SOURCE_RULES):
             return SimulateSettings()
-        return self.simulate or None
+        return self.simulate if self.simulate and self.simulate.publish else None
 
     @property
     def covariates(self) -> list[str]:

@@ -14,6 +14,7 @@ class StandingsSettings(Settings):
 
 
 class SimulateSettings(StandingsSettings):
+    publish: bool = True
     model: str | None = None
     draws: Draws = 10_000
     history_draws: Annotated[int, Field(ge=0, le=MOST_DRAWS)] = 2_000  # for each earlier week

@@ -4,11 +4,13 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Mapping
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
     AfterValidator,
+    BeforeValidator,
     Field,
     PlainSerializer,
     ValidationInfo,
@@ -57,7 +59,11 @@ def _known_tiebreaker(name: str) -> str:
 Tiebreakers = tuple[Annotated[str, AfterValidator(_known_tiebreaker)], ...]
 Level = Literal["division", "conference", "league", "draft"]
 Amount = Annotated[float, Field(ge=-1e6, le=1e6)]
-ByDay = dict[Annotated[Day, PlainSerializer(str)], Amount]  # JSON's keys are text
+Adjustment = Annotated[
+    dict[Annotated[Day, PlainSerializer(str)], Amount],  # by day, which JSON needs as text
+    BeforeValidator(lambda given: given if isinstance(given, Mapping) else {date.min: given}),
+]
+Members = tuple[Annotated[str, Field(coerce_numbers_to_str=True)], ...]
 
 
 class Points(Settings):
@@ -93,16 +99,16 @@ class Rules(Settings):
     games: Annotated[int, Field(ge=1)] | None = None  # in each team's regular season
     round_robin: Annotated[int, Field(ge=1, le=100)] | None = None  # times that each pair meets
     points: Points | None = None  # None: win percentage
-    adjustments: dict[int, dict[str, Amount | ByDay]] = Field(default_factory=dict)
+    adjustments: dict[int, dict[str, Adjustment]] = Field(default_factory=dict)
     tiebreakers: Tiebreakers = ()
     division_tiebreakers: Tiebreakers | None = None
     conference_tiebreakers: Tiebreakers | None = None
     draft_tiebreakers: Tiebreakers | None = None
     restart: bool = False  # after a step parts some teams, those still level begin again
     one_at_a_time: tuple[Level, ...] = ()  # where a tie gives one place, and the rest begin again
-    divisions: dict[str, tuple[str, ...]] = Field(default_factory=dict)
-    conferences: dict[str, tuple[str, ...]] = Field(default_factory=dict)
-    names: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # other ids and names
+    divisions: dict[str, Members] = Field(default_factory=dict)
+    conferences: dict[str, Members] = Field(default_factory=dict)
+    names: dict[str, Members] = Field(default_factory=dict)  # other ids and names
     zones: dict[str, tuple[int, int]] = Field(default_factory=dict)  # -1 is the last place
     playoff: Playoff | None = None
     changes: dict[str, dict[str, Any]] = Field(default_factory=dict)  # by seasons
@@ -240,7 +246,7 @@ class Rules(Settings):
 
 
 def _read(name: str, folder: Path) -> dict[str, Any]:
-    path = folder / name if name.endswith(".toml") else BUILT_IN.get(name.lower())
+    path = folder / name if name.endswith(".toml") else BUILT_IN.get(name.lower().replace(" ", "_"))
     if path is None:
         hint = suggestion(name, BUILT_IN) or f" There are: {', '.join(sorted(BUILT_IN))}."
         raise ValueError(f'there are no built-in rules "{name}".{hint}')
