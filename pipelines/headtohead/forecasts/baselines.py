@@ -1,5 +1,7 @@
 """Simple forecasts that a model should beat. Each gives the first side's chance in every game."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy.special import expit, logit
 
@@ -42,9 +44,9 @@ def win_pct(games: Comparisons) -> Floats:
     ]
     results += np.tile(games.ties, 2)[:, None] / 2
     wins, losses = (_total_before(asked, told, results) - _total_before(start, told, results)).T
-    phantom = PHANTOM_GAMES / 2
-    first, second = np.split(np.log((wins[:, None] + phantom) / (losses[:, None] + phantom)), 2)
-    return _best_so_far(games, first - second + logit(home_wins(games))[:, None])
+    home_edge = logit(home_wins(games))
+    strengths = (np.log((wins + each / 2) / (losses + each / 2)) for each in PHANTOM_GAMES)
+    return _best_so_far(games, (np.subtract(*np.split(each, 2)) + home_edge for each in strengths))
 
 
 def elo(games: Comparisons) -> Floats:
@@ -65,15 +67,18 @@ def elo(games: Comparisons) -> Floats:
         change = step * (score[ended, None] - played[ended, None] * expit(log_odds[ended]))
         np.add.at(ratings, first[ended], change)
         np.subtract.at(ratings, second[ended], change)
-    return _best_so_far(games, log_odds)
+    return _best_so_far(games, log_odds.T)
 
 
-def _best_so_far(games: Comparisons, log_odds: Floats) -> Floats:
-    """From a column of forecasts per candidate, take the one with the least earlier log loss."""
-    loss = games.first_wins[:, None] * np.logaddexp(0, -log_odds)
-    loss += games.second_wins[:, None] * np.logaddexp(0, log_odds)
-    best = _total_before(*game_days(games), loss).argmin(axis=1)
-    chances: Floats = expit(log_odds[np.arange(len(best)), best])
+def _best_so_far(games: Comparisons, candidates: Iterable[Floats]) -> Floats:
+    """For each game, take the log-odds of the candidate with the least earlier log loss."""
+    day, known = game_days(games)
+    best, least = np.zeros(len(day)), np.full(len(day), np.inf)
+    for log_odds in candidates:
+        loss = games.first_wins * np.logaddexp(0, -log_odds)
+        loss = _total_before(day, known, loss + games.second_wins * np.logaddexp(0, log_odds))
+        best, least = np.where(loss < least, log_odds, best), np.minimum(loss, least)
+    chances: Floats = expit(best)
     return chances
 
 

@@ -16,6 +16,10 @@ def fits(seeds, teams, days, drift, tie_within=0, **options):
         games, _, truth = simulated_history(teams, 1, days, drift, seed=seed)
         games = with_margins(games, games.margin * (np.abs(games.margin) > tie_within))
         fit = fit_form(games, ModelOptions(dynamic=True, **options)).fits[2001]
+        if tie_within and "ties" not in options:
+            # Halves estimate the log-odds of the mean score, which a band of ties flattens.
+            edge = (tie_within / 4) ** (1 / 1.6)
+            truth = truth * 4 * expit(edge) * expit(-edge)
         by_team = np.argsort(fit.rankings["team"])
         yield fit, {name: values[by_team] for name, values in fit.rankings.items()}, truth
 

@@ -1,15 +1,18 @@
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy.special import expit
 
 from headtohead.errors import ModelError
 from headtohead.ratings.data.subsets import select
-from headtohead.ratings.dynamic import fit_form, walk_forward
+from headtohead.ratings.dynamic import fit_form, problem, walk_forward
 from headtohead.ratings.methods import fit_model
 from headtohead.settings.model import ModelOptions
-from simulated_league import log_loss, simulated_league, with_margins, with_shots
+from simulated_league import log_loss, simulated_league, with_keepers, with_margins, with_shots
 
 FORM = ModelOptions(dynamic=True, margins=True)
 SHOTS = ("home_shots", "away_shots")
@@ -242,3 +245,30 @@ def test_newcomers_start_as_earlier_newcomers_turned_out():
     fit = fit_form(replace(history, teams=teams, first=first, second=second), FORM).fits[2007]
     assert fit.teams[-1] == "T17"
     assert fit.abilities[-1] < -1
+
+
+@settings(max_examples=20)
+@given(seed=st.integers(0, 10_000), large=st.booleans(), dynamic=st.booleans())
+def test_any_ragged_history_gives_finite_answers(seed, large, dynamic):
+    """A few games, of which some are unplayed, tied, suspended, or lack a player or a signal."""
+    luck = np.random.default_rng(seed)
+    few = select(
+        simulated_league(days=4)[0], np.sort(luck.choice(72, luck.integers(1, 30), replace=False))
+    )
+    count = len(few.first)
+    margin = few.margin * np.r_[1, luck.choice([1, 1, 0, np.nan], count - 1)]
+    few = replace(with_margins(few, margin), known_on=few.date + luck.choice([0, 0, 3, 400], count))
+    few = with_shots(few, luck.choice([1, -2, np.nan], count))
+    few = with_keepers(few, luck.integers(-1, luck.integers(0, 3), (2, count)))
+    ties = luck.choice(["half", "drop", "ordinal"])
+    options = form_with(dynamic=dynamic, signals="shots", players=["keeper"] * dynamic, ties=ties)
+    with patch.object(problem, "MOST_JOINT_TEAMS", 0 if large else 500):
+        form = fit_form(few, options)
+        forecasts = [form.forecast, *([walk_forward(few, options)] if dynamic else [])]
+    assert set(few.season[few.played > 0]) <= set(form.fits) or not dynamic
+    for end in form.seasons.values():
+        for table in (end.fit.rankings, end.history, end.players):
+            assert np.isfinite(table["se"]).all()
+    for forecast in forecasts:
+        np.testing.assert_allclose(forecast.chances.sum(axis=0), 1)
+    assert np.isfinite(form.draw(2, luck)[0]).all()

@@ -71,7 +71,7 @@ class Timeline:
         )
         mixed = np.random.default_rng(0).permutation(listed[played[listed]])
         game = np.r_[mixed, np.flatnonzero(~played)]
-        games_a_day = len(games.teams) // 4 if whole_days else 1
+        games_a_day = len(games.teams) // 4 + 1 if whole_days else 1
         return cls(
             game=game,
             day=np.arange(len(game)) // games_a_day + ~played[game],
