@@ -57,6 +57,7 @@ def test_form_on_the_nfl(shared, tmp_path):
     assert query(project, assumed) == [("Joe Burrow",)]
 
 
+@pytest.mark.slow
 def test_form_on_the_premier_league(shared, tmp_path):
     form = f'models.form = {{ {FORM}, signals = ["shots", "shots_on_target", "corners"] }}'
     scores = log_losses(

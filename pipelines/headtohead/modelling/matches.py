@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from headtohead.errors import HeadToHeadError
+from headtohead.forecasts.fixtures import has_prior
 from headtohead.forecasts.series import match_chances, series_chances
 from headtohead.leagues.playoffs import AT_HOME, AWAY, NEUTRAL
 from headtohead.modelling.forecaster import Forecaster
@@ -116,7 +117,8 @@ def _when(games: Comparisons, row: int) -> str:
 
 
 def _listed(forecaster: Forecaster, teams: Names, games: Comparisons, row: int) -> Match:
-    if not forecaster.options.dynamic:  # other games do not bear on this one
+    if not (forecaster.options.dynamic or has_prior(forecaster.options)):
+        # A new team in another fixture would call for a prior that these two do not need.
         games, row = select(games, np.array([row])), 0
     outlook, listed_first = forecaster.outlook(games), games.teams[games.first[row]]
     chances = outlook.chances[:: 1 if listed_first == teams[0] else -1, row]

@@ -75,6 +75,7 @@ def test_other_names_or_options_start_again(games, monkeypatch):
     assert games_taken_to_match(games, checkpoints, monkeypatch, other) >= 600
 
 
+@pytest.mark.slow
 def test_a_short_history_that_is_taken_again_still_matches(monkeypatch):
     games, options = simulated_league(days=8)[0], ModelOptions(dynamic=True)
     checkpoints = []

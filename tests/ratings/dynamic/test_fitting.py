@@ -206,6 +206,7 @@ def test_a_signal_brings_forecasts_nearer_the_truth_even_where_some_games_lack_i
     assert with_it < 0.8 * without
 
 
+@pytest.mark.slow
 def test_a_signal_of_style_alone_does_no_harm():
     history, _ = simulated_league(seasons=6)
     style = np.random.default_rng(4).normal(0, 1, 12)

@@ -31,9 +31,13 @@ class Walk:
         for index, results in enumerate(self.results):
             if results > learnt and results >= min(GROWTH * learnt, learnt + BATCH):
                 self.learns[index], learnt = True, results
-        Walk.restart(self, Hyperparameters.initial(problem.priors))
+        self._reset(Hyperparameters.initial(problem.priors))
 
     def restart(self, given: Hyperparameters) -> None:
+        """Go back to the first block, with other hyperparameters."""
+        self._reset(given)
+
+    def _reset(self, given: Hyperparameters) -> None:
         self.beliefs, self.margins = KalmanFilter(self.problem, given), MarginLine()
         self.taken = 0
         self.unlearnt: list[Floats] = []  # (mean, variance) x events x variants
