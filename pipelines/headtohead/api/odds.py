@@ -8,6 +8,7 @@ import pandas as pd
 
 from headtohead.api.forecasting import Folder, as_frame, open_forecaster
 from headtohead.api.standings import with_whole_numbers
+from headtohead.modelling.assumptions import describe
 from headtohead.modelling.brackets import bracket_draws, bracket_odds
 from headtohead.modelling.odds import SeasonOdds
 from headtohead.modelling.seasons import LeagueSeason
@@ -38,11 +39,13 @@ def simulate(
     with open_forecaster(project, league, request) as forecaster:
         name = forecaster.league
         source = LeagueSeason(forecaster.connection, name, settings[name], forecaster.season)
-        assumed = [assume] if isinstance(assume, str) else assume
-        table = SeasonOdds(source, forecaster, request, assumed).table()
+        typed = [assume] if isinstance(assume, str) else assume
+        odds = SeasonOdds(source, forecaster, request, typed)
+        table = odds.table()
     places = enumerate(table.pop("place_chances").T, start=1)
     frame = as_frame(forecaster, table | {f"place_{place}": chances for place, chances in places})
     frame.attrs["rules"] = source.rules.name
+    frame.attrs["assumed"] = describe(odds.assumed, odds.season)
     return with_whole_numbers(frame)
 
 

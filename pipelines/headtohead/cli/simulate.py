@@ -51,6 +51,10 @@ def simulate(
         f"Games left: {left:,}." if left else "No games are left to play in the regular season.",
         f"Seasons simulated: {draws:,}.",
     ]
+    if as_of:
+        remarks.insert(0, f"As of {as_of}.")
+    if assumed := frame.attrs["assumed"]:
+        remarks.append(f"Assuming that {', and '.join(assumed)}.")
     if "p_final" in frame and frame["p_final"].isna().all():
         remarks.append("The real playoff's pairings are not those of the rules, so it has no odds.")
     if output == "table":

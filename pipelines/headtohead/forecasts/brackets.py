@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from headtohead.errors import HeadToHeadError
-from headtohead.forecasts.posterior_draws import likely_worlds, random_worlds
+from headtohead.forecasts.posterior_draws import matched_draws, random_draws
 from headtohead.forecasts.series import chances_by_game, series_chances
 from headtohead.leagues.playoffs import AT_HOME, AWAY, bracket_order
 from headtohead.leagues.records import adding
@@ -41,8 +41,8 @@ class Bracket:
     def chances(self, fit: Fit) -> Floats:
         """Give the chance of reaching each round, as rounds x seeds."""
         pairs = len(self.teams) ** 2 // 2
-        batches = likely_worlds(fit, self.teams, pairs * len(self.hosted_games))
-        chances: Floats = np.mean([self._chances_in(worlds) for worlds in batches], axis=0)
+        batches = matched_draws(fit, self.teams, pairs * len(self.hosted_games))
+        chances: Floats = np.mean([self._chances_in(draws) for draws in batches], axis=0)
         return chances
 
     def draws(self, fit: Fit, count: int, seed: int) -> Table:
@@ -53,12 +53,12 @@ class Bracket:
                 f"{count:,} draws of this bracket could run to {count * games:,} games, and the "
                 f"limit is {MOST_SIMULATED_GAMES:,}. Ask for {MOST_SIMULATED_GAMES // games:,}."
             )
-        luck = np.random.default_rng(seed)
+        generator = np.random.default_rng(seed)
         parts, done = [], 0
-        for worlds in random_worlds(fit, count, luck, games):
-            part = self._play(worlds, luck)
+        for draws in random_draws(fit, count, generator, games):
+            part = self._play(draws, generator)
             parts.append({**part, "draw": part["draw"] + done})
-            done += len(worlds.parameters)
+            done += len(draws.parameters)
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
     def _sites(self, higher: Ints, lower: Ints) -> Ints:
@@ -68,37 +68,37 @@ class Bracket:
         sites: Ints = AT_HOME * is_host[higher] + AWAY * is_host[lower]
         return sites
 
-    def _game_chances(self, worlds: Draws, higher: Ints, lower: Ints) -> list[Floats]:
+    def _game_chances(self, draws: Draws, higher: Ints, lower: Ints) -> list[Floats]:
         sites = self._sites(higher, lower)
         first, second = self.teams[higher], self.teams[lower]
-        return chances_by_game(worlds, first, second, sites, self.hosted_games)
+        return chances_by_game(draws, first, second, sites, self.hosted_games)
 
-    def _chances_in(self, worlds: Draws) -> Floats:
+    def _chances_in(self, draws: Draws) -> Floats:
         size = len(self.teams)
         slot = np.argsort(self.slots)[:size]
-        alive = np.ones((len(worlds.parameters), size))
+        alive = np.ones((len(draws.parameters), size))
         reached = [alive.mean(axis=0)]
         for played in range(len(self.rounds) - 1):
             # Two seeds can meet only in the round that joins their parts of the draw.
             part = slot >> played
             higher, lower = np.nonzero(np.triu(part[:, None] == part ^ 1))
             meet = alive[:, higher] * alive[:, lower]
-            upset = meet * (1 - series_chances(self._game_chances(worlds, higher, lower)))
+            upset = meet * (1 - series_chances(self._game_chances(draws, higher, lower)))
             alive = alive - upset @ adding(higher, size) - (meet - upset) @ adding(lower, size)
             alive = np.maximum(alive, 0)
             reached.append(alive.mean(axis=0))
         return np.array(reached)
 
-    def _play(self, worlds: Draws, luck: np.random.Generator) -> Table:
-        alive = np.tile(self.slots, (len(worlds.parameters), 1))
+    def _play(self, draws: Draws, generator: np.random.Generator) -> Table:
+        alive = np.tile(self.slots, (len(draws.parameters), 1))
         rounds = []
         for number in range(1, len(self.rounds)):
-            pairs = np.sort(alive.reshape(len(worlds.parameters), -1, 2))
+            pairs = np.sort(alive.reshape(len(draws.parameters), -1, 2))
             alive = pairs[..., 0].copy()
             contested = np.flatnonzero(pairs[0, :, 1] < len(self.teams))
             higher, lower = pairs[:, contested, 0], pairs[:, contested, 1]
-            chances = np.stack(self._game_chances(worlds, higher, lower), axis=-1)
-            won = luck.random(chances.shape) < chances
+            chances = np.stack(self._game_chances(draws, higher, lower), axis=-1)
+            won = generator.random(chances.shape) < chances
             needed = won.shape[-1] // 2 + 1
             alive[:, contested] = np.where(won.sum(axis=-1) >= needed, higher, lower)
 

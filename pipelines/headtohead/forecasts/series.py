@@ -1,22 +1,22 @@
-"""Games and best-of-N series."""
+"""The chances of a game, and of a best-of-N series, found game by game from its score."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from headtohead.forecasts.posterior_draws import likely_worlds
+from headtohead.forecasts.posterior_draws import matched_draws
 from headtohead.ratings.data.comparisons import Floats, Ints
 from headtohead.ratings.fit import Fit
 from headtohead.ratings.inference.draws import Draws
 
 
 def chances_by_game(
-    worlds: Draws, first: Ints, second: Ints, site: Ints, hosted_games: Sequence[bool]
+    draws: Draws, first: Ints, second: Ints, site: Ints, hosted_games: Sequence[bool]
 ) -> list[Floats]:
     """Give the first side's chances in each game of a series, in which a tie is played again."""
     by_host = {}
     for hosted in set(hosted_games):
-        win, _, loss = worlds.chances(first, second, site if hosted else -site)
+        win, _, loss = draws.chances(first, second, site if hosted else -site)
         by_host[hosted] = win / (win + loss)
     return [by_host[hosted] for hosted in hosted_games]
 
@@ -45,8 +45,8 @@ def match_chances(
     one, other, at = np.array([[first], [second], [site]])
     won = np.mean(
         [
-            series_chances(chances_by_game(worlds, one, other, at, hosted_games))
-            for worlds in likely_worlds(fit, np.array([first, second]), len(hosted_games))
+            series_chances(chances_by_game(draws, one, other, at, hosted_games))
+            for draws in matched_draws(fit, np.array([first, second]), len(hosted_games))
         ]
     )
     return float(won), 0.0, float(1 - won)

@@ -20,7 +20,7 @@ WINS = np.array([1.0, 1, 1, 0, 0, 0, 0, 0])
 TIES = np.array([0.0, 0, 0, 1, 0, 0, 0, 0])
 LOSSES = np.array([0.0, 0, 0, 0, 1, 1, 1, 0])
 OVERTIME_LOSSES = np.array([0.0, 0, 0, 0, 1, 1, 0, 0])
-SHARES = WINS + TIES / 2
+SHARES: Floats = WINS + TIES / 2
 
 
 @dataclass(frozen=True)

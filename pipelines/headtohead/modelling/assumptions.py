@@ -44,6 +44,21 @@ def read_assumptions(typed: Sequence[str], season: Season, names: Mapping[str, s
     return Assumptions(results, playoff_wins)
 
 
+def describe(assumed: Assumptions, season: Season) -> list[str]:
+    """Say which games were meant."""
+    games, teams, said = season.open_games, season.teams, []
+    for game, result in assumed.results.items():
+        home, away = teams[games.home[game]], teams[games.away[game]]
+        how = {
+            WIN: f"{home} beats {away}",
+            TIE: f"{home} ties {away}",
+            LOSS: f"{away} beats {home}",
+        }
+        said.append(f"{how[result]} ({games.game_id[game]})")
+    wins = assumed.playoff_wins.items()
+    return said + [f"{teams[team]} wins its next {count} in the playoff" for team, count in wins]
+
+
 def _filled_in(season: Season) -> list[str]:
     games = season.to_come
     return list(games.game_id[np.isnat(games.date)]) if season.rules.round_robin else []

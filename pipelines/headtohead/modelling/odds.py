@@ -9,7 +9,7 @@ import numpy as np
 
 from headtohead.errors import HeadToHeadError, ModelError
 from headtohead.forecasts.odds import Odds, goals
-from headtohead.forecasts.simulation import Simulation
+from headtohead.forecasts.simulation import Assumptions, Simulation
 from headtohead.leagues.playoffs import Playoffs, favourites
 from headtohead.leagues.season import Season
 from headtohead.leagues.standings import ranking_so_far
@@ -56,12 +56,15 @@ class SeasonOdds:
         return replace(season, whole=self.source.is_whole)
 
     @cached_property
+    def assumed(self) -> Assumptions:
+        return read_assumptions(self.assume, self.season, self.source.names)
+
+    @cached_property
     def _simulation(self) -> Simulation:
-        season, forecaster = self.season, self.forecaster
+        season, forecaster, assumed = self.season, self.forecaster, self.assumed
         outlook = forecaster.outlook(self._open_games())
         for team in sorted(set(season.teams) - set(outlook.fit.teams)):
             raise ModelError(f"The model {forecaster.model} has no rating for {team}.")
-        assumed = read_assumptions(self.assume, season, self.source.names)
         return Simulation(season, outlook, self.source.past_results(forecaster.day), assumed)
 
     def table(self) -> Table:
