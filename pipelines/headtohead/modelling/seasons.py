@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from duckdb import DuckDBPyConnection
@@ -78,7 +78,7 @@ class LeagueSeason:
         rules = self.league.rules_in(self.year)
         if rules and (self.league.rules or not Membership(rules, self.names).strangers):
             return rules
-        return Rules(name=PLAIN)
+        return _no_rules()
 
     def as_of(self, day: date | None) -> Season:
         """Later games are unplayed, and later playoff games are unknown."""
@@ -166,6 +166,11 @@ class LeagueSeason:
             home_score=schedule.home_score * known,
             away_score=schedule.away_score * known,
         )
+
+
+@cache
+def _no_rules() -> Rules:
+    return Rules(name=PLAIN)
 
 
 def require_dates(undated: int) -> None:
