@@ -285,3 +285,15 @@ def test_abilities_are_drawn_anew_for_each_season(midway):
         return (odds.wins_high - odds.wins_low).mean()
 
     assert spread("hierarchical") > 1.5 * spread("home")
+
+
+@pytest.mark.parametrize(
+    "setting", ["simulate = false", "models.form = { stages = ['post'], prior = 1.0 }"]
+)
+def test_a_run_goes_on_without_odds_that_are_turned_off_or_cannot_be_made(tmp_path, setting):
+    played, left = games()
+    files = {"club.csv": results_file(played + left)}
+    project = make_project(tmp_path, f"{CLUB}rules = {{}}\n{setting}", files)
+    publish_directly(project)
+    assert len(query(project, "from marts.standings")) == len(TEAMS)
+    assert not query(project, "from marts.season_odds union all by name from marts.leverage")

@@ -1,7 +1,7 @@
 """Standings, odds and brackets as assets."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -41,9 +41,12 @@ def _odds(connection: DuckDBPyConnection, plan: LeaguePlan) -> SeasonOdds | None
     source = LeagueSeason(connection, plan.name, plan.league, forecaster.season, "staging.games")
     if not (asked or (0 < len(source.names) <= MOST_TEAMS and is_under_way(source.as_of(None)))):
         return None
-    if not asked and forecaster.latest_with_results is None:
-        return None
     return SeasonOdds(source, forecaster, request)
+
+
+def _unless_asked(plan: LeaguePlan) -> AbstractContextManager[None]:
+    """Odds that nobody asked for must not hold back a run where the model cannot give them."""
+    return nullcontext() if plan.league.simulate else suppress(ModelError)
 
 
 def _set_zones(connection: DuckDBPyConnection, table: str, odds: SeasonOdds | None) -> None:
@@ -59,7 +62,8 @@ def _set_zones(connection: DuckDBPyConnection, table: str, odds: SeasonOdds | No
 def _season_odds(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[Batch]:
     if odds := _odds(connection, plan):
         _set_zones(connection, SEASON_ODDS.name, odds)
-        yield odds.about, odds.table()
+        with _unless_asked(plan):
+            yield odds.about, odds.table()
 
 
 def _odds_history(connection: DuckDBPyConnection, plan: LeaguePlan) -> str:
@@ -87,7 +91,8 @@ def _odds_history(connection: DuckDBPyConnection, plan: LeaguePlan) -> str:
 
 def _leverage(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[Batch]:
     if (odds := _odds(connection, plan)) and len(odds.season.open_games):
-        yield _about(odds.forecaster), odds.leverage()
+        with _unless_asked(plan):
+            yield _about(odds.forecaster), odds.leverage()
 
 
 def _brackets(

@@ -109,10 +109,9 @@ class SeasonOdds:
     def earlier_weeks(self) -> Iterator["SeasonOdds"]:
         """Give the odds on the eve of the season, and on every seventh day before the latest."""
         days, draws = self.source.result_days, min(self.request.history_draws, self.request.draws)
-        if not days or not draws or self.source.has_undated_results:
+        if not (latest := self.latest_day) or not draws or self.source.has_undated_results:
             return
-        eve, latest = days[0] - timedelta(1), self.latest_day
-        assert latest
+        eve = days[0] - timedelta(1)
         forecaster, request = self.forecaster, self.request.model_copy(update={"draws": draws})
         for offset in range(0, (latest - eve).days, 7)[-MOST_WEEKS:]:
             forecaster = forecaster.as_of(eve + timedelta(offset))
