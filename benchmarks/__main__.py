@@ -4,15 +4,17 @@ import sys
 import tempfile
 from pathlib import Path
 
+from clusters import clusters
 from fits import bayes, fit, large
 from forecasts import forecasts
 from growth import growth
 from measuring import SHARED
 from odds import odds, playoff_brier
 from pipeline import nfl, pipeline
+from reading import reading
 
 ON_REAL_DATA = (pipeline, nfl, bayes, forecasts, odds, playoff_brier)
-PARTS = {part.__name__: part for part in (*ON_REAL_DATA, fit, large, growth)}
+PARTS = {part.__name__: part for part in (*ON_REAL_DATA, fit, large, clusters, reading, growth)}
 
 for name in sys.argv[1:] or PARTS:
     if name not in PARTS:

@@ -17,6 +17,7 @@ from headtohead.orchestration.outcome import Request
 from headtohead.orchestration.terminal import run_leagues
 from headtohead.settings.project import Project
 from headtohead.warehouse.build import open_build
+from headtohead.warehouse.database import fetch
 from headtohead.warehouse.plan import LeaguePlan
 from headtohead.warehouse.publishing import publish
 from headtohead.warehouse.reading import open_warehouse
@@ -85,7 +86,9 @@ def tables(project, league=None):
     where = f"where league = '{league}'" if league else ""
     with open_warehouse(project.published) as connection:
         return {
-            name: sorted(map(repr, connection.execute(f"from {name} {where}").fetchall()))
+            name: sorted(
+                repr(sorted(row.items())) for row in fetch(connection, f"from {name} {where}")
+            )
             for name in names
         }
 

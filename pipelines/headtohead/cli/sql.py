@@ -21,7 +21,7 @@ def sql(
     from headtohead.warehouse.database import streamed
     from headtohead.warehouse.reading import open_warehouse
 
-    with open_warehouse(Project.at(context.obj).published) as connection:
+    with open_warehouse(Project.at(context.obj).published, as_stored=True) as connection:
         try:
             connection.execute(sys.stdin.read() if query == "-" else query)
             if columns := [column[0] for column in connection.description or ()]:

@@ -95,7 +95,7 @@ def _first_cursor(project: Project) -> dict[str, list[str | None]]:
 
 def _require_no_writer(project: Project) -> None:
     try:
-        with open_warehouse(project.published):
+        with open_warehouse(project.published, as_stored=True):
             pass
     except WarehouseBusyError:
         raise

@@ -49,7 +49,7 @@ def _model(location: Location, own: OwnSql, deps: list[dg.AssetKey]) -> dg.Asset
         resource = location.resource(context)
         with resource.step(context):
             replaced = refresh_model(resource.project, own)
-            with open_warehouse(resource.project.published) as warehouse:
+            with open_warehouse(resource.project.published, as_stored=True) as warehouse:
                 shown = metadata.table_metadata(warehouse, own.name)
         return dg.MaterializeResult(metadata=shown | {"replaced": replaced})
 

@@ -109,13 +109,14 @@ def explain_failure_to_open(path: Path, error: duckdb.Error) -> HeadToHeadError:
     return HeadToHeadError(f"{path} cannot be opened, and was left as it is: {error}")
 
 
-def require_known_format(connection: DuckDBPyConnection, catalog: str, path: Path) -> None:
+def require_known_format(connection: DuckDBPyConnection, catalog: str, path: Path) -> int | None:
     try:
         found = connection.execute(f"select max(version) from {catalog}.meta.format").fetchall()
     except duckdb.CatalogException:
-        return
+        return None
     if (found[0][0] or 0) > FORMAT_VERSION:
         raise HeadToHeadError(
             f"{path} has format {found[0][0]}, from a later headtohead than this one, "
             f"which knows format {FORMAT_VERSION}. Upgrade headtohead."
         )
+    return int(found[0][0] or 0)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +17,8 @@ import duckdb
 from headtohead.errors import InputError
 from headtohead.locations import PACKAGE, SQL_FOLDER
 
-CODE_THAT_MAKES_TABLES = (
-    *("forecasts", "leagues", "modelling", "ratings", "reader", "settings", "sources", "warehouse"),
-    SQL_FOLDER,
-)
+# A change in these leaves every table as it is.
+NOT_FOR_TABLES = {"api", "cli", "demo", "orchestration", "report"}
 
 
 def fingerprint(*parts: object) -> str:
@@ -29,10 +28,11 @@ def fingerprint(*parts: object) -> str:
 @cache
 def code_fingerprint() -> str:
     digest = hashlib.sha256(duckdb.__version__.encode())
-    for folder in CODE_THAT_MAKES_TABLES:
-        for path in sorted((PACKAGE / folder).rglob("*.*")):
-            if path.suffix in (".py", ".sql", ".toml"):
-                digest.update(path.read_bytes())
+    parts = {*PACKAGE.iterdir(), SQL_FOLDER} - {PACKAGE / name for name in NOT_FOR_TABLES}
+    code = (part.rglob("*.*") if part.is_dir() else [part] for part in parts)
+    for path in sorted(chain.from_iterable(code)):
+        if path.suffix in (".py", ".sql", ".toml"):
+            digest.update(path.read_bytes())
     return digest.hexdigest()
 
 

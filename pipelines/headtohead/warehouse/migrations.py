@@ -1,8 +1,8 @@
-"""What earlier formats of the warehouse lack.
+"""Format 1 of the warehouse, and how it is read until a run publishes it as format 2."""
 
-Format 1 did not record which columns are ours. Publishing adds each later table and column.
-"""
+from duckdb import DuckDBPyConnection
 
+# Format 1 did not record which columns are ours.
 FORMAT_1_COLUMNS = {
     "core.games": """league season game_id date stage home away home_score away_score
         outcome neutral neutral_reason source_file known_on swapped site_rule sides judge
@@ -46,3 +46,55 @@ FORMAT_1_COLUMNS = {
     "meta.sources": "league source_file url bytes sha256 run_id refreshed_at",
     "meta.tables": "table_name checksum",
 }
+
+# The columns that format 2 adds, as name:type. The type is double where none is given.
+ADDED_SINCE = {
+    "core.games": "prompt:text overtime:text home_share margin market_tie market_margin",
+    "marts.backtests": "all_games:int rps margin_error",
+    "marts.bracket_odds": "host:text higher_seed_hosts:bool best_of:int pattern:text",
+    "marts.fits": "log_likelihood engine:text errors:text errors_note:text misfit:text",
+    "marts.leverage": """league:text season:int model:text team:text name:text game_id:text
+        date:date home:text away:text goal:text chance if_home_wins if_away_wins swing
+        swing_se""",
+    "marts.odds_history": """league:text season:int model:text as_of:date team:text
+        name:text wins:int losses:int ties:int overtime_losses:int points remaining:int
+        expected_wins wins_low:int wins_high:int expected_points p_playoffs p_division p_bye
+        p_final p_champion p_first expected_place place_chances:double[] goal:text draws:int""",
+    "marts.players": """league:text season:int model:text role:text player:text name:text
+        team:text starts:int start_chance effect se effect_low effect_high""",
+    "marts.predictions": "expected_margin margin_low margin_high",
+    "marts.rating_history": "change",
+    "marts.season_odds": """overtime_losses:int points expected_points p_playoffs p_division
+        p_bye p_final p_champion goal:text draws:int""",
+    "marts.standings": """league:text season:int rules:text team:text name:text
+        conference:text division:text games:int wins:int losses:int ties:int
+        overtime_losses:int points win_pct scored allowed place:int division_rank:int
+        seed:int wild_card_rank:int playoffs:bool zones:text decided_by:text draft_rank:int""",
+    "meta.checkpoints": """league:text season:int model:text blocks:int settled:bool
+        digest:text code:text state:blob""",
+    "meta.seasons": "partial:bool",
+    "meta.tables": "columns:text made_by:text",
+}
+
+# Those that follow from the old columns. The others are NULL until the league is refreshed.
+DERIVED = {("core.games", "margin"): "home_score - away_score"}
+
+
+def show_as_format_2(connection: DuckDBPyConnection, stored: str) -> None:
+    """Make views in the current database that give the stored tables today's columns."""
+    for table in FORMAT_1_COLUMNS | ADDED_SINCE:
+        added = []
+        for column in ADDED_SINCE.get(table, "").split():
+            name, _, kind = column.partition(":")
+            added.append(f'({DERIVED.get((table, name), "null")})::{kind or "double"} as "{name}"')
+        rows = f"select {', '.join(added)} where false"
+        if table in FORMAT_1_COLUMNS:
+            old = (f'"{name}"' for name in FORMAT_1_COLUMNS[table].split())
+            rows = f"select {', '.join([*old, *added])} from {stored}.{table}"
+        connection.execute(f"create schema if not exists {table.partition('.')[0]}")
+        connection.execute(f"create view {table} as {rows}")
+
+
+def derive_new_columns(connection: DuckDBPyConnection) -> None:
+    for (table, column), value in DERIVED.items():
+        connection.execute(f"update {table} set {column} = {value} where {column} is null")

@@ -111,7 +111,7 @@ def refresh_model(project: Project, model: OwnSql) -> bool:
 
 def run_check(project: Project, check: OwnSql, most: int) -> tuple[int, list[str]]:
     """The number of faults, and the first few in words."""
-    with _naming_the_file(check), open_warehouse(project.published) as connection:
+    with _naming_the_file(check), open_warehouse(project.published, as_stored=True) as connection:
         _require_one_select(connection, project, check)
         faults = connection.sql(check.file.sql)
         count = faults.aggregate("count(*)").fetchall()[0][0]

@@ -55,7 +55,7 @@ def published_results(plan: LeaguePlan) -> list[tuple[object, ...]]:
     """
     if not plan.project.published.exists():
         return []
-    with open_warehouse(plan.project.published) as warehouse:
+    with open_warehouse(plan.project.published, as_stored=True) as warehouse:
         try:
             counts = warehouse.execute(query, [plan.name, plan.league.source]).fetchall()
         except CatalogException:  # a client made the file, and we have not published to it

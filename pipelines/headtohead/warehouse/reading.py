@@ -15,25 +15,32 @@ from headtohead.warehouse.database import (
     literal,
     require_known_format,
 )
+from headtohead.warehouse.migrations import show_as_format_2
 
 
 @contextmanager
-def open_warehouse(path: Path) -> Iterator[DuckDBPyConnection]:
-    """Open the file read-only, as it is now: `duckdb.connect` could reuse a replaced one."""
+def open_warehouse(path: Path, *, as_stored: bool = False) -> Iterator[DuckDBPyConnection]:
+    """Open the file read-only, as it is now: `duckdb.connect` could reuse a replaced one.
+
+    A file of an earlier format is shown with today's tables and columns, unless `as_stored`.
+    """
     if not path.exists():
         raise HeadToHeadError(f"There is no warehouse at {path} yet. Run `headtohead run` first.")
     with connect() as connection, interruptible(connection):
-        attach_published(connection, path, "headtohead")
-        connection.execute("use headtohead")
+        if attach_published(connection, path, "headtohead") == 1 and not as_stored:
+            show_as_format_2(connection, "headtohead")
+        else:
+            connection.execute("use headtohead")
         yield connection
 
 
-def attach_published(connection: DuckDBPyConnection, path: Path, catalog: str) -> None:
+def attach_published(connection: DuckDBPyConnection, path: Path, catalog: str) -> int | None:
+    """Give the file's format; None if headtohead has never published to it."""
     try:
         connection.execute(f"attach {literal(path)} as {catalog} (type duckdb, read_only)")
     except duckdb.Error as error:
         raise explain_failure_to_open(path, error) from None
-    require_known_format(connection, catalog, path)
+    return require_known_format(connection, catalog, path)
 
 
 def choose_season(connection: DuckDBPyConnection, league: str, season: int | None) -> int:

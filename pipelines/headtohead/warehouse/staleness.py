@@ -20,7 +20,7 @@ class Published(NamedTuple):
 
 
 def published_leagues(project: Project) -> dict[str, Published]:
-    with suppress(HeadToHeadError), open_warehouse(project.published) as connection:
+    with suppress(HeadToHeadError), open_warehouse(project.published, as_stored=True) as connection:
         catalog = Catalog(connection, "headtohead")
         rows = catalog.rows("meta.leagues", "league", "fingerprint", "warnings")
         is_intact = catalog.is_intact()

@@ -9,6 +9,7 @@ from headtohead.warehouse.build import BY_SEASON
 from headtohead.warehouse.catalog import LEDGER, Catalog
 from headtohead.warehouse.database import FORMAT_VERSION, identifier, literal
 from headtohead.warehouse.glossary import meaning
+from headtohead.warehouse.migrations import derive_new_columns
 from headtohead.warehouse.steps import Asset, typed_columns
 
 RUNS = Asset(
@@ -42,7 +43,7 @@ def write_tables(
 ) -> dict[str, list[str]]:
     """Replace one league's rows and delete those removed. Give our columns of each table."""
     built = Catalog(connection, "build").relations
-    written = {}
+    written, was_format_1 = {}, draft.rows("meta.format", "version") == [(1,)]
     for asset in (*BOOKKEEPING, *assets):
         table, columns = (
             asset.name,
@@ -64,6 +65,8 @@ def write_tables(
         _comment(connection, asset, written[table])
         if not (asset.is_view or asset in BOOKKEEPING):
             connection.execute(f"insert into {table} by name from build.{table} where {changed}")
+    if was_format_1:
+        derive_new_columns(connection)
     for table in draft.retired(written):
         connection.execute(f"drop table {table}")
     connection.execute(f"""
