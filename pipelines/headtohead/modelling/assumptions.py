@@ -8,7 +8,7 @@ import numpy as np
 from headtohead.errors import HeadToHeadError, suggestion
 from headtohead.forecasts.simulation import Assumptions
 from headtohead.leagues.season import LOSS, TIE, WIN, Season
-from headtohead.warehouse.reading import choose
+from headtohead.names import choose
 
 _TIE_WORDS = ("tie", "draw")
 

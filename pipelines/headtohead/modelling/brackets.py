@@ -4,10 +4,10 @@ import numpy as np
 
 from headtohead.forecasts.brackets import Bracket
 from headtohead.modelling.forecaster import Forecaster
+from headtohead.names import choose
 from headtohead.ratings.data.comparisons import Table
 from headtohead.ratings.fit import Fit
 from headtohead.settings.forecasts import BracketSettings
-from headtohead.warehouse.reading import choose
 
 
 def bracket_odds(forecaster: Forecaster, rules: BracketSettings) -> Table:

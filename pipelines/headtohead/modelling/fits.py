@@ -18,6 +18,7 @@ from headtohead.modelling.form_tables import (
 )
 from headtohead.modelling.games import read_games, read_seasons
 from headtohead.modelling.storing import insert
+from headtohead.names import choose
 from headtohead.ratings.data.comparisons import Table
 from headtohead.ratings.dynamic import fit_form
 from headtohead.ratings.fit import Fit
@@ -26,7 +27,6 @@ from headtohead.settings.model import ModelOptions
 from headtohead.warehouse.database import literal
 from headtohead.warehouse.fingerprints import fingerprint
 from headtohead.warehouse.plan import LeaguePlan
-from headtohead.warehouse.reading import choose
 from headtohead.warehouse.steps import Asset, typed_columns
 
 ALL_PARTS = PARTS | FORM_PARTS

@@ -16,6 +16,7 @@ from headtohead.forecasts.outlook import Outlook
 from headtohead.modelling.as_of import games_as_of, season_as_of, select_games
 from headtohead.modelling.form_tables import read_checkpoints
 from headtohead.modelling.games import Games, read_games
+from headtohead.names import choose
 from headtohead.ratings.data.comparisons import Comparisons, Ints, Names, Table
 from headtohead.ratings.data.matchups import with_draws
 from headtohead.ratings.data.subsets import select
@@ -24,7 +25,7 @@ from headtohead.ratings.fit import Fit
 from headtohead.ratings.methods import fit_model
 from headtohead.settings.league import League
 from headtohead.settings.model import ModelOptions, Stage
-from headtohead.warehouse.reading import choose, choose_season, team_names
+from headtohead.warehouse.reading import choose_season, team_names
 
 FORM, HIERARCHICAL = "form", "hierarchical"
 MARGINS = ("expected_margin", "margin_low", "margin_high")

@@ -10,10 +10,10 @@ from headtohead.forecasts.series import match_chances, series_chances
 from headtohead.leagues.playoffs import AT_HOME, AWAY, NEUTRAL
 from headtohead.modelling.forecaster import Forecaster
 from headtohead.modelling.players import choose_player, player_names
+from headtohead.names import choose
 from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints, Names, Table
 from headtohead.ratings.data.subsets import select
 from headtohead.settings.forecasts import MatchSettings
-from headtohead.warehouse.reading import choose
 
 NEWCOMER = "newcomer"  # stands for a team or a player that has had no game
 SERIES_DRAWS = 200_000

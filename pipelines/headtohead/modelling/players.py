@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from duckdb import DuckDBPyConnection
 
 from headtohead.errors import HeadToHeadError
-from headtohead.warehouse.reading import choose
+from headtohead.names import choose
 
 
 def player_names(

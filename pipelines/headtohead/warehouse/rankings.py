@@ -7,8 +7,9 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from headtohead.errors import HeadToHeadError
+from headtohead.names import choose
 from headtohead.warehouse.database import fetch, literal
-from headtohead.warehouse.reading import choose, choose_season
+from headtohead.warehouse.reading import choose_season
 
 Record = dict[str, Any]
 DAYS_OF_MOVES = 6  # a seventh would add the Monday game of the round before to a Sunday's

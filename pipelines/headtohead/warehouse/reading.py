@@ -1,13 +1,13 @@
 """Reading the published warehouse."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from headtohead.errors import HeadToHeadError, suggestion
+from headtohead.errors import HeadToHeadError
 from headtohead.warehouse.database import (
     connect,
     explain_failure_to_open,
@@ -63,19 +63,3 @@ def choose_season(connection: DuckDBPyConnection, league: str, season: int | Non
 def team_names(connection: DuckDBPyConnection, league: str, season: int) -> dict[str, str]:
     query = "select team, name from core.teams where league = ? and season = ? order by team"
     return dict(connection.execute(query, [league, season]).fetchall())
-
-
-def choose(kind: str, typed: str, names: Mapping[str, str]) -> str:
-    """Find a team or a model by id or by name, in any letter case."""
-    if typed in names:
-        return typed
-    folded = typed.casefold()
-    by_id = [key for key in names if key.casefold() == folded]
-    matches = by_id or [key for key, name in names.items() if name.casefold() == folded]
-    if len(matches) == 1:
-        return matches[0]
-    if matches:
-        raise HeadToHeadError(f'"{typed}" could be {" or ".join(matches)}. Give its id.')
-    hint = suggestion(typed, [*names, *names.values()])
-    listed = f" There are: {', '.join(names)}." if 0 < len(names) <= 12 else ""
-    raise HeadToHeadError(f'There is no {kind} "{typed}".{hint or listed}')
