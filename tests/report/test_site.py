@@ -24,7 +24,7 @@ from headtohead.report.text import slug
 from headtohead.settings.project import Project
 from headtohead.warehouse.database import fetch
 from headtohead.warehouse.reading import open_warehouse
-from projects import publish_directly, write_to
+from projects import CLUB, make_project, publish_directly, results, write_to
 
 PAGES = 31
 
@@ -210,6 +210,19 @@ def test_a_week_of_games_does_not_cut_a_round(days, week):
         return [date(2025, 12, 1) + timedelta(offset) for offset in offsets]
 
     assert week_of(dates(days)) == dates(week)
+
+
+def test_a_season_that_has_not_begun_shows_its_odds_but_no_places(tmp_path):
+    fixtures = "2025,2025-04-01,AAA,New,,\n2025,2025-04-02,BBB,AAA,,\n"
+    settings = CLUB + "simulate = { season = 2025, draws = 100 }\n"
+    project = make_project(tmp_path, settings, {"club.csv": results() + fixtures})
+    publish_directly(project)
+    write_site(project.published, project.report)
+    assert "The 2025 season" in page(project, "club/2024.html")
+    assert "It has not begun" in page(project, "club/2024.html")
+    assert "in the table" not in page(project, "club/teams/aaa*")
+    assert "Top place, 2025" in page(project, "club/teams/aaa*")
+    assert_links_hold(project.report)
 
 
 def test_former_names_run_from_the_latest():

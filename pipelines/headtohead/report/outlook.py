@@ -59,12 +59,17 @@ class SeasonOutlook:
         return bool(self.goals or self.schedule.week or self.schedule.later)
 
     @property
+    def begun(self) -> bool:
+        return any(team["games"] for team in self.standings)
+
+    @property
     def conferences(self) -> dict[str | None, dict[str | None, list[Record]]]:
         """The standings by conference and division. A league without them has one, None."""
-        ordered = sorted(
-            self.standings,
-            key=lambda t: (t["conference"] or "", t["division"] or "", t["division_rank"] or 0),
-        )
+        if self.begun or not self.goals:
+            ranked = sorted(self.standings, key=lambda team: team["division_rank"] or 0)
+        else:
+            ranked = self.favourites(self.goals[0])
+        ordered = sorted(ranked, key=lambda t: (t["conference"] or "", t["division"] or ""))
         conferences = grouped(ordered, "conference")
         return {name: grouped(teams, "division") for name, teams in conferences.items()}
 

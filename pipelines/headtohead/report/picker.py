@@ -130,12 +130,11 @@ def _model(
     season: PublishedSeason, model: str, wins: Grids, ties: bool, ranked: list[Record]
 ) -> Record:
     fit, positions = season.fits.get(model), _positions(season)
-    halves = (fit or season.fit)["has_ties"] and (fit is None or fit["tie_rule"] == "half")
     return {
         "name": model,
         "title": model_title(model),
         "about": season.words.describe(fit),
-        "ties": "modelled" if ties else "halved" if halves else None,
+        "ties": "modelled" if ties else "halved" if season.halves_ties(model) else None,
         "order": [positions[team["team"]] for team in ranked if team["team"] in positions],
         "wins": wins,
     }

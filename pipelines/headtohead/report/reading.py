@@ -156,6 +156,11 @@ class PublishedSeason:
     def teams(self) -> list[Record]:
         return self.rankings[self.fit["model"]]
 
+    def halves_ties(self, model: str) -> bool:
+        """Whether a model's chance of winning includes half the chance of a tie."""
+        fit = self.fits.get(model)
+        return bool((fit or self.fit)["has_ties"] and (fit is None or fit["tie_rule"] == "half"))
+
     @property
     def title(self) -> str:
         """A file with no season column is numbered by its first year, however long it runs."""

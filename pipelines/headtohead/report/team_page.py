@@ -47,10 +47,12 @@ def read_team_pages(
         season, outlook = seasons[team["season"]], outlooks[team["season"]]
         standing = standings.get((season.year, franchise))
         key, schedule = (season.year, team["team"]), outlook.schedule
+        sample = [game for game in games[franchise] if game["model"]][:1]
         pages[league.team_pages[franchise]] = {
             "team": team,
             "season": {"title": season.title, "file": season.file},
             "apart": ranked_apart(season.fit),
+            "halved": any(season.halves_ties(game["model"]) for game in sample),
             "standing": standing,
             "goals": outlook.goals if standing else [],
             "weeks": outlook.history.get(standing["team"], []) if standing else [],
