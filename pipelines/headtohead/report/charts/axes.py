@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from typing import Self
 
 from headtohead.report.charts.canvas import GRID, MUTED, RULE, Canvas
@@ -30,7 +31,8 @@ class Axis:
 
     def __call__(self, value: float) -> float:
         share = (value - self.low) / (self.high - self.low)
-        return self.start + min(max(share, 0), 1) * (self.end - self.start)
+        inside = 0 if share < 0 else 1 if share > 1 else share  # quicker than min and max
+        return self.start + inside * (self.end - self.start)
 
     def ticks(self, label: Callable[[float], str], apart: float, least_step: float = 0) -> Ticks:
         """Round values, about `apart` pixels or more from each other."""
@@ -61,6 +63,7 @@ def percent_label(value: float) -> str:
     return f"{100 * value:g}%"
 
 
+@lru_cache(16)  # a page's small charts share one axis
 def date_ticks(axis: Axis) -> Ticks:
     first, last = round(axis.low), round(axis.high)
     if last - first > 900:

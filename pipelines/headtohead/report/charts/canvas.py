@@ -1,6 +1,7 @@
 """The few SVG shapes that the charts are made of. Lengths are in pixels."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Literal
 from unicodedata import east_asian_width
 
@@ -23,6 +24,7 @@ def _ems(letter: str) -> float:
     return 1.0 if east_asian_width(letter) in "WF" else 0.72 if letter.isupper() else 0.59
 
 
+@lru_cache(4096)
 def text_width(text: str, size: float = FONT_SIZE) -> float:
     """A generous estimate, since the reader's font is unknown."""
     return size * sum(_EMS.get(letter) or _ems(letter) for letter in text)
@@ -42,7 +44,7 @@ def shorten(text: str, room: float, size: float = FONT_SIZE) -> str:
 
 
 def _path(points: Iterable[Point]) -> str:
-    return "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+    return "M" + " ".join([f"{x:.1f},{y:.1f}" for x, y in points])
 
 
 def _paint(part: str, color: str) -> str:
