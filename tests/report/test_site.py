@@ -178,13 +178,6 @@ def test_a_league_with_only_fixtures_says_why_it_has_no_page(reported):
     assert "No results yet, only 2 fixtures from 1 Mar 2024" in page(reported, "index.html")
 
 
-def test_a_warehouse_without_the_newer_tables_still_makes_a_site(own_project, tmp_path):
-    with duckdb.connect(own_project.published) as connection:
-        for table in ("standings", "odds_history", "leverage", "players"):
-            connection.execute(f"drop table if exists marts.{table}")
-    assert write_site(own_project.published, tmp_path / "site").written == PAGES
-
-
 def test_a_large_field_is_cut_and_says_so(reported, tmp_path, monkeypatch):
     small = {"TEAMS_LISTED": 4, "TEAMS_PICKED": 3, "TEAM_PAGES": 2, "GAMES_OF_A_TEAM": 5}
     for name, most in small.items():

@@ -62,7 +62,7 @@ def cautions(season: PublishedSeason) -> list[tuple[str, str]]:
     if calendar["unplayed"]:
         games = counted(calendar["unplayed"], words.game)
         found.append(("Unfinished", f"No result yet for {games}."))
-    elif calendar.get("partial"):
+    elif calendar["partial"]:
         found.append(("Unfinished", "The source's results stop before the end of the season."))
     if calendar["postseason"] and "post" not in season.fit["stages"]:
         games = counted(calendar["postseason"], "postseason game")
@@ -92,7 +92,7 @@ def cautions_across(seasons: Sequence[PublishedSeason]) -> list[tuple[str, str]]
 
 
 def _about_the_fit(fit: Record, words: Vocabulary) -> list[tuple[str, str]]:
-    found = [("A poor fit", fit["misfit"])] if fit.get("misfit") else []
+    found = [("A poor fit", fit["misfit"])] if fit["misfit"] else []
     if fit["components"] > 1:
         consequence = (
             "Each is ranked by itself, and nothing here says which group is stronger."

@@ -83,13 +83,11 @@ class SeasonOutlook:
 
 def read_outlooks(league: PublishedLeague) -> dict[int, SeasonOutlook]:
     """Return one for each season that has a page."""
-    odds = grouped(league.rows_if_published(queries.SEASON_ODDS), "season")
-    history = grouped(league.rows_if_published(queries.ODDS_HISTORY), "season")
-    tables = league.rows_if_published(
-        queries.STANDINGS, most=limits.TEAMS_LISTED, simulated=list(odds)
-    )
+    odds = grouped(league.rows(queries.SEASON_ODDS), "season")
+    history = grouped(league.rows(queries.ODDS_HISTORY), "season")
+    tables = league.rows(queries.STANDINGS, most=limits.TEAMS_LISTED, simulated=list(odds))
     standings = grouped(tables, "season")
-    brackets = grouped(league.rows_if_published(queries.BRACKETS), "season")
+    brackets = grouped(league.rows(queries.BRACKETS), "season")
 
     outlooks = {}
     for season in league.seasons:
@@ -143,11 +141,11 @@ def _with_odds(
 
 
 def _read_schedule(league: PublishedLeague) -> FixtureList:
-    fixtures = league.rows_if_published(queries.FIXTURES, most=limits.FIXTURES_LISTED)
+    fixtures = league.rows(queries.FIXTURES, most=limits.FIXTURES_LISTED)
     kinds = grouped(fixtures, "overdue")
     days = week_of([day for day, _ in groupby(g["date"] for g in kinds[False] if g["date"])])
     week = [game for game in kinds[False] if game["date"] in days]
-    stakes = league.rows_if_published(queries.STAKES, week=[game["game_id"] for game in week])
+    stakes = league.rows(queries.STAKES, week=[game["game_id"] for game in week])
     return FixtureList(
         week,
         later=kinds[False][len(week) :],

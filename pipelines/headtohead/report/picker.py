@@ -142,7 +142,7 @@ def _model(
 
 def _meetings(league: PublishedLeague, season: PublishedSeason) -> list[Record]:
     positions = _positions(season)
-    games = league.rows_if_published(
+    games = league.rows(
         queries.MEETINGS, season=season.year, teams=list(positions), most=limits.MEETINGS
     )
     return [

@@ -1,7 +1,6 @@
 """What the pages need from the warehouse. All but the first are about one league, `$league`.
 
 A query that could return a row for each of 50,000 teams takes a limit, `$most`, or a list of teams.
-Tables that gain columns between releases are read with `*`, so that an older warehouse still opens.
 """
 
 LEAGUES = "from meta.leagues order by league"

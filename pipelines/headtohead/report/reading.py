@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import duckdb
+from duckdb import DuckDBPyConnection
 
 from headtohead.report import limits, queries
 from headtohead.report.text import slug
@@ -26,7 +26,7 @@ def grouped(rows: Iterable[Record], column: str) -> dict[Any, list[Record]]:
 class PublishedLeague:
     """One league of an open warehouse. Nothing is queried until it is asked for."""
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection, row: Record) -> None:
+    def __init__(self, connection: DuckDBPyConnection, row: Record) -> None:
         self.connection = connection
         self.row = row  # of meta.leagues, which changes whenever the league is published
         self.name: str = row["league"]
@@ -41,13 +41,6 @@ class PublishedLeague:
     def rows(self, query: str, **parameters: Any) -> list[Record]:
         return fetch(self.connection, query, league=self.name, **parameters)
 
-    def rows_if_published(self, query: str, **parameters: Any) -> list[Record]:
-        """Query a table that a project may not use, or that an older warehouse lacks."""
-        try:
-            return self.rows(query, **parameters)
-        except duckdb.CatalogException:
-            return []
-
     @cached_property
     def kind(self) -> Record:
         return self.rows(queries.KIND)[0]
@@ -59,11 +52,11 @@ class PublishedLeague:
     @cached_property
     def backtests(self) -> dict[int | None, list[Record]]:
         """By season. None has them pooled."""
-        return grouped(self.rows_if_published(queries.BACKTESTS), "season")
+        return grouped(self.rows(queries.BACKTESTS), "season")
 
     @cached_property
     def calibration(self) -> list[Record]:
-        bins = self.rows_if_published(queries.CALIBRATION)
+        bins = self.rows(queries.CALIBRATION)
         return [row for row in bins if row["model"] == bins[0]["model"]]
 
     @cached_property

@@ -35,9 +35,7 @@ def read_team_pages(
     standings = {
         (year, row["franchise"]): row for year in outlooks for row in outlooks[year].standings
     }
-    players = league.rows_if_published(
-        queries.PLAYERS, model=league.form_model, most=limits.PLAYERS_OF_A_TEAM
-    )
+    players = league.rows(queries.PLAYERS, model=league.form_model, most=limits.PLAYERS_OF_A_TEAM)
     rosters = {
         key: list(rows) for key, rows in groupby(players, lambda p: (p["season"], p["team"]))
     }
@@ -109,7 +107,7 @@ def _result(game: Record) -> Record:
 
 
 def _fixture(game: Record, schedule: FixtureList) -> Record:
-    margin = game.get("expected_margin")
+    margin = game["expected_margin"]
     return game | {
         "win": game["p_home" if game["first"] else "p_away"],
         "margin": margin if margin is None or game["first"] else -margin,
