@@ -34,6 +34,7 @@ lock: $(BIN)/uv
 
 .venv/installed: requirements.lock pyproject.toml | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.lock --editable .
+	$(BIN)/python -m compileall -q pipelines
 	touch $@
 
 $(BIN)/uv:

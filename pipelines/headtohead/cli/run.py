@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import sys
 from typing import TYPE_CHECKING, Annotated
@@ -44,6 +45,7 @@ class _Saying(logging.Handler):
 def run_project(project: Project, request: Request) -> None:
     from headtohead.orchestration.terminal import run_leagues
 
+    gc.set_threshold(2_000_000)  # Dagster and statsmodels make a million objects that all stay
     # Away from a terminal, as under cron, only warnings and errors are printed.
     log = logging.getLogger("headtohead")
     log.handlers, log.propagate = [_Saying()], False

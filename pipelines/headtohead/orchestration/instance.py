@@ -2,13 +2,14 @@
 
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import dagster as dg
 import sqlalchemy
 from filelock import FileLock
+from sqlalchemy import Dialect, Engine, Pool
 
 from headtohead.locations import DAGSTER_SETTINGS
 from headtohead.settings.project import Project
@@ -47,22 +48,33 @@ def fewer_disk_syncs() -> Iterator[None]:
     the last connection closes. So one idle connection to each file stays open. With that log,
     `synchronous = normal` cannot damage the file, though a power cut may lose the last events.
     """
+    if sqlalchemy.event.contains(Pool, "connect", _relax_sync):
+        yield
+        return
     idle: dict[str, sqlite3.Connection] = {}
 
-    def on_connect(connection: object, _record: object) -> None:
-        if isinstance(connection, sqlite3.Connection):
-            connection.execute("pragma synchronous = normal")
-            path = connection.execute("pragma database_list").fetchall()[0][2]
-            if path not in idle and connection.execute("pragma journal_mode").fetchall() == [
-                ("wal",)
-            ]:
-                idle[path] = sqlite3.connect(path, check_same_thread=False)
-                idle[path].execute("pragma schema_version")
+    def keep_open(
+        dialect: Dialect, _record: object, arguments: list[str], _options: object
+    ) -> None:
+        if dialect.name == "sqlite" and (path := arguments[0]) not in idle and Path(path).is_file():
+            idle[path] = sqlite3.connect(path, check_same_thread=False, timeout=60)
+            idle[path].execute("pragma schema_version").fetchall()
 
-    sqlalchemy.event.listen(sqlalchemy.pool.Pool, "connect", on_connect)
+    listeners: list[tuple[type, str, Callable[..., None]]] = [
+        (Pool, "connect", _relax_sync),
+        (Engine, "do_connect", keep_open),
+    ]
+    for listener in listeners:
+        sqlalchemy.event.listen(*listener)
     try:
         yield
     finally:
-        sqlalchemy.event.remove(sqlalchemy.pool.Pool, "connect", on_connect)
+        for listener in listeners:
+            sqlalchemy.event.remove(*listener)
         for connection in idle.values():
             connection.close()
+
+
+def _relax_sync(connection: object, _record: object) -> None:
+    if isinstance(connection, sqlite3.Connection):
+        connection.execute("pragma synchronous = normal")

@@ -1,6 +1,7 @@
 """The resource through which every step reaches the project and its league's build."""
 
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -61,6 +62,7 @@ class OpenProject:
     accept_losses: bool
     drop_removed: bool
     builds: dict[str, Build] = field(default_factory=dict)
+    asked_at: float = field(default_factory=time.monotonic)
 
     def build(self, context: dg.AssetExecutionContext, league: str) -> Build:
         if league not in self.builds:
@@ -74,29 +76,34 @@ class OpenProject:
     @contextmanager
     def step(self, context: Context) -> Iterator[None]:
         """Turn what goes wrong in a step into a failure, or a cancellation, that says why."""
-        instance, run_id = context.instance, context.run.run_id
-        run = instance.get_run_by_id(run_id)
-        assert run
+        instance, run = context.instance, context.run
         try:
-            # The UI cannot signal a run in a terminal, and only marks it.
-            if STOP_ASKED.is_set() or run.status == dg.DagsterRunStatus.CANCELING:
+            if TERMINAL_TAG in run.tags and (STOP_ASKED.is_set() or self._is_canceling(context)):
                 raise KeyboardInterrupt
             yield
             return
         except BaseException as error:
             if is_interrupt(error, dg.DagsterExecutionInterruptedError):
-                if STOP_ASKED.is_set() or TERMINAL_TAG in run.tags:
+                if TERMINAL_TAG in run.tags:
                     instance.report_run_canceling(run, "It was stopped.")
                 raise dg.DagsterExecutionInterruptedError from None
             if not isinstance(error, HeadToHeadError | OSError | duckdb.Error):
                 raise
             fault = error
         if isinstance(fault, WarehouseBusyError) and history.LEAGUE_TAG in run.tags:
-            attempts.ask_for_retry(self.project, run.tags[history.LEAGUE_TAG], run_id)
+            attempts.ask_for_retry(self.project, run.tags[history.LEAGUE_TAG], run.run_id)
         cause = explain(fault) if isinstance(fault, duckdb.Error) else fault
         message = plain_cause(cause) if isinstance(cause, OSError) else str(cause)
         code = {"exit_code": getattr(fault, "exit_code", 1)}
         raise dg.Failure(message, code, allow_retries=False)
+
+    def _is_canceling(self, context: Context) -> bool:
+        """The UI cannot signal a run in a terminal, and only marks it. Look once a second."""
+        if time.monotonic() - self.asked_at < 1:
+            return False
+        self.asked_at = time.monotonic()
+        run = context.instance.get_run_by_id(context.run.run_id)
+        return run is not None and run.status == dg.DagsterRunStatus.CANCELING
 
 
 def _tell(context: dg.AssetExecutionContext, message: str, *, urgent: bool = False) -> None:

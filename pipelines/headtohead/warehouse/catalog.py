@@ -20,6 +20,7 @@ class Relation:
     columns: dict[str, str]  # name: type
     comment: str | None
     is_view: bool
+    meanings: dict[str, str | None]  # each column's comment
 
 
 @dataclass(frozen=True)
@@ -129,13 +130,18 @@ class Catalog:
             )
             select
                 lower(schema_name || '.' || table_name), relations.comment, is_view,
-                list([column_name, data_type] order by column_index)
-            from duckdb_columns() inner join relations using (table_oid)
+                list([column_name, data_type, columns.comment] order by column_index)
+            from duckdb_columns() as columns inner join relations using (table_oid)
             where database_name = {literal(self._database)}
             group by all
         """
         found = self._connection.execute(query).fetchall()
-        return {name: Relation(dict(pairs), note, view) for name, note, view, pairs in found}
+        return {
+            name: Relation(
+                {c[0]: c[1] for c in columns}, comment, is_view, {c[0]: c[2] for c in columns}
+            )
+            for name, comment, is_view, columns in found
+        }
 
     def _read_entries(self) -> dict[str, Entry]:
         if self.rows("meta.format", "version") == [

@@ -3,7 +3,7 @@
 import re
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType
@@ -65,6 +65,11 @@ def literal(value: object) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(literal, value))}]"
     return str(value) if isinstance(value, int) else "'" + str(value).replace("'", "''") + "'"
+
+
+def among(values: Sequence[object]) -> str:
+    """For `in`: DuckDB searches a list value by value for every row, but hashes a subquery."""
+    return f"(select unnest({literal(list(values))}))"
 
 
 def identifier(name: str) -> str:

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from headtohead.locations import SQL_FOLDER
 from headtohead.sources.base import SourceFile
 from headtohead.sources.finding import Found, find_files
-from headtohead.warehouse.database import insert_rows, literal
+from headtohead.warehouse.database import among, insert_rows, literal
 from headtohead.warehouse.fingerprints import code_fingerprint, fingerprint
 from headtohead.warehouse.plan import LeaguePlan
 from headtohead.warehouse.steps import Asset, typed_columns
@@ -95,18 +95,18 @@ def _stage_seasons(
 ) -> None:
     """Run the source's own model, as `listed`, then `games.sql`, on the seasons that changed."""
     before = connection.execute("from staging.seasons").fetchall()
-    kept = literal([season for season, digest in before if seasons.get(season) == digest])
+    kept = [season for season, digest in before if seasons.get(season) == digest]
     source = plan.league.source
     own, shared = (
         (SQL_FOLDER / f"staging/{name}.sql").read_text("utf-8") for name in (source, "games")
     )
     connection.execute(
         f"create or replace view raw.{source} as "
-        f"from raw.all_rows where file_season is null or file_season not in {kept}"
+        f"from raw.all_rows where file_season is null or file_season not in {among(kept)}"
     )
-    changed = f"season is null or season not in {kept}"
+    changed = f"season is null or season not in {among(kept)}"
     rows = f"with listed as ({own}\n) from ({shared}\n) where {changed}"
-    if kept == "[]":
+    if not kept:
         connection.execute(f"create or replace table staging.games as {rows}")
     else:
         connection.execute(
@@ -121,7 +121,7 @@ def _replace_raw_rows(
 ) -> None:
     raw = "raw.all_rows"
     if kept:
-        connection.execute(f"delete from {raw} where source_file not in {literal(kept)}")
+        connection.execute(f"delete from {raw} where source_file not in {among(kept)}")
     else:
         columns = ", ".join(f'"{n}" {kind}' for n, kind in (ORIGIN | plan.source.columns).items())
         connection.execute(

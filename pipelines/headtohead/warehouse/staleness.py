@@ -15,7 +15,7 @@ from headtohead.warehouse.staging import DOWNLOADS, find, found_fingerprint
 
 
 class Published(NamedTuple):
-    fingerprint: str | None  # None where someone has edited our tables
+    fingerprint: str | None
     warnings: list[str]
 
 
@@ -23,9 +23,8 @@ def published_leagues(project: Project) -> dict[str, Published]:
     with suppress(HeadToHeadError), open_warehouse(project.published, as_stored=True) as connection:
         catalog = Catalog(connection, "headtohead")
         rows = catalog.rows("meta.leagues", "league", "fingerprint", "warnings")
-        is_intact = catalog.is_intact()
         return {
-            league: Published(digest if is_intact else None, (warnings or "").splitlines())
+            league: Published(digest, (warnings or "").splitlines())
             for league, digest, warnings in rows
         }
     return {}  # there is no warehouse yet, or the run will say what is wrong with it
@@ -40,7 +39,12 @@ def up_to_date(project: Project, leagues: list[str], published: dict[str, Publis
             with suppress(HeadToHeadError, OSError):
                 now = plan.league_fingerprint(found_fingerprint(plan, find(plan)))
                 current += [name] if now == published[name].fingerprint else []
-    return current
+    return current if current and _is_intact(project) else []
+
+
+def _is_intact(project: Project) -> bool:
+    with open_warehouse(project.published, as_stored=True) as connection:
+        return Catalog(connection, "headtohead").is_intact()
 
 
 def _own_sql_state(project: Project) -> str:

@@ -5,37 +5,46 @@ from typing import Any
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from headtohead.warehouse.database import fetch, identifier, quoted
+from headtohead.warehouse.database import fetch, identifier, literal, quoted
 
 PREVIEW_ROWS = 5
 TOP_TEAMS = 10
 
-# To count the rows of this view, DuckDB would work out every chance in it.
-_COUNTS = {
-    "marts.head_to_head": """
-        select coalesce(sum(size * (size - 1)), 0) from (
-            select count(*) as size
-            from marts.rankings inner join marts.fits using (league, season, model)
-            group by league, season, model, if(one_scale, 0, component)
-        )
-    """
-}
+# To count or preview this view, DuckDB would work out every chance in it.
+PAIRS = "marts.head_to_head"
+_COUNT_PAIRS = """
+    select coalesce(sum(size * (size - 1)), 0) from (
+        select count(*) as size
+        from marts.rankings inner join marts.fits using (league, season, model)
+        group by league, season, model, if(one_scale, 0, component)
+    )
+"""
 
 
 def count_rows(connection: DuckDBPyConnection, table: str) -> int:
-    query = _COUNTS.get(table, f"select count(*) from {quoted(table)}")
+    query = _COUNT_PAIRS if table == PAIRS else f"select count(*) from {quoted(table)}"
     return int(connection.execute(query).fetchall()[0][0])
 
 
 def first_rows(connection: DuckDBPyConnection, table: str) -> tuple[dict[str, str], list[Any]]:
     """Each column's type; and a heading and a few rows, with lists and the like as text."""
-    rows = connection.sql(f"from {quoted(table)}")
+    rows = connection.sql(f"from {quoted(table)} limit {PREVIEW_ROWS}")
     columns = dict(zip(rows.columns, map(str, rows.types), strict=True))
     shown = ", ".join(
         identifier(name) if kind == "DOUBLE" else f"left({identifier(name)}::varchar, 80)"
         for name, kind in columns.items()
     )
-    return columns, [rows.columns, *rows.limit(PREVIEW_ROWS).project(shown).fetchall()]
+    query = (
+        f"select {shown} from {quoted(table)} {_narrowed(connection, table)} limit {PREVIEW_ROWS}"
+    )
+    return columns, [list(columns), *connection.execute(query).fetchall()]
+
+
+def _narrowed(connection: DuckDBPyConnection, table: str) -> str:
+    query = "select season, model, team from marts.rankings limit 1"
+    for first in connection.execute(query).fetchall() if table == PAIRS else ():
+        return "where season = {} and model = {} and team = {}".format(*map(literal, first))
+    return ""
 
 
 def latest_fit(connection: DuckDBPyConnection) -> tuple[dict[str, Any], dict[str, Any]] | None:

@@ -6,8 +6,8 @@ from duckdb import DuckDBPyConnection
 
 from headtohead.errors import HeadToHeadError
 from headtohead.warehouse.build import BY_SEASON
-from headtohead.warehouse.catalog import LEDGER, Catalog
-from headtohead.warehouse.database import FORMAT_VERSION, identifier, literal
+from headtohead.warehouse.catalog import LEDGER, Catalog, Relation
+from headtohead.warehouse.database import FORMAT_VERSION, among, identifier, literal
 from headtohead.warehouse.glossary import meaning
 from headtohead.warehouse.migrations import derive_new_columns
 from headtohead.warehouse.steps import Asset, typed_columns
@@ -51,7 +51,7 @@ def write_tables(
         )
         draft.require_ours(table, is_view=asset.is_view)
         written[table] = list(columns)
-        changed = f"season not in {literal(kept_seasons)}" if table == BY_SEASON else "true"
+        changed = f"season not in {among(kept_seasons)}" if table == BY_SEASON else "true"
         connection.execute(f"create schema if not exists {asset.schema}")
         if asset.is_view:
             connection.execute(f"create or replace view {table} as {asset.sql}")
@@ -62,7 +62,8 @@ def write_tables(
             replaced = f"(league = {literal(league)} and {changed} or league in {literal(removed)})"
             replaced = "false" if asset in BOOKKEEPING else replaced
             written[table] = _make_room(connection, draft, table, columns, replaced)
-        _comment(connection, asset, written[table])
+        before = None if asset.is_view else draft.relations.get(table)
+        _comment(connection, asset, written[table], before)
         if not (asset.is_view or asset in BOOKKEEPING):
             connection.execute(f"insert into {table} by name from build.{table} where {changed}")
     if was_format_1:
@@ -114,10 +115,13 @@ def _make_room(
     return list(dict.fromkeys([*(name for name in ours if name not in empty), *columns]))
 
 
-def _comment(connection: DuckDBPyConnection, asset: Asset, columns: Iterable[str]) -> None:
+def _comment(
+    connection: DuckDBPyConnection, asset: Asset, columns: Iterable[str], before: Relation | None
+) -> None:
+    """Each comment costs DuckDB a new version of the table, so those that stand are left alone."""
     table, kind = asset.name, "view" if asset.is_view else "table"
-    statements = [f"comment on {kind} {table} is {literal(asset.description)}"] + [
-        f"comment on column {table}.{identifier(column)} is {literal(meaning(table, column))}"
-        for column in columns
-    ]
-    connection.execute(";".join(statements))
+    if not before or before.comment != asset.description:
+        connection.execute(f"comment on {kind} {table} is {literal(asset.description)}")
+    for column in columns:
+        if (text := meaning(table, column)) != (before and before.meanings.get(column)):
+            connection.execute(f"comment on column {table}.{identifier(column)} is {literal(text)}")
