@@ -7,6 +7,8 @@ from functools import cache
 
 from headtohead.errors import HeadToHeadError, suggestion
 
+PARTNER_MARK = "/"  # between the two players of a side, wherever we write or are given one
+
 _PLAIN = str.maketrans("‘’ʼ“”‐‑–—−⁄", "'''\"\"-----/")
 _PLAIN |= {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # full-width ASCII
 
@@ -40,6 +42,11 @@ def name_finder(names: Iterable[str]) -> Callable[[str], list[int]]:
         return positions
 
     return lambda name: [exact[name]] if name in exact else by_key().get(name_key(name), [])
+
+
+def players_of(side: str, is_known: Callable[[str], object]) -> list[str]:
+    """Split a typed side such as "Ann/Bo", unless the whole of it is someone's name."""
+    return [side] if is_known(side) else [name.strip() for name in side.split(PARTNER_MARK)]
 
 
 def choose(kind: str, typed: str, names: Mapping[str, str]) -> str:

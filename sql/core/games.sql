@@ -29,7 +29,7 @@ sited as (
     from staging.games
     inner join plan.leagues on games.league = leagues.league
     left join ruled on games.league = ruled.league and games.game_id = ruled.game_id
-    where set_aside is null
+    where set_aside is null and contest_id is null
 )
 
 select
@@ -63,6 +63,8 @@ select
     if(swapped, -1, 1) * coalesce(sited.margin, sited.home_score - sited.away_score) as margin,
     market_tie,
     if(swapped, -sited.market_margin, sited.market_margin) as market_margin,
+    if(swapped, sited.away_partner, sited.home_partner) as home_partner,
+    if(swapped, sited.home_partner, sited.away_partner) as away_partner,
     to_json(details)::varchar as details  -- DuckDB 1.0 cannot open a column of empty maps or lists
 from sited
 order by league, season, date, source_line

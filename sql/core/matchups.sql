@@ -3,7 +3,8 @@ select
     league, season, stage, home, away, neutral,
     count(*) filter (outcome = 'home') as home_wins,
     count(*) filter (outcome = 'away') as away_wins,
-    count(*) filter (outcome = 'tie') as ties
+    count(*) filter (outcome = 'tie') as ties,
+    home_partner, away_partner
 from core.games
 where outcome is not null
 group by all

@@ -6,7 +6,15 @@ with appearances as (
     union
     select league, season, away as team, away_listed_as as spelling
     from staging.games
-    where set_aside is null
+    where set_aside is null and contest_id is null
+    union
+    select league, season, home_partner as team, home_partner_listed_as as spelling
+    from staging.games
+    where set_aside is null and home_partner is not null
+    union
+    select league, season, away_partner as team, away_partner_listed_as as spelling
+    from staging.games
+    where set_aside is null and away_partner is not null
 ),
 
 described as (

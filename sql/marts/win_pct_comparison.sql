@@ -5,6 +5,10 @@ with records as (
     inner join fits.results using (league, season, model)
 ),
 
+doubles as (  -- where partners matter as much as opponents
+    select league, season from core.matchups where coalesce(home_partner, away_partner) is not null
+),
+
 meetings as (
     select
         league, season, stage,
@@ -12,6 +16,7 @@ meetings as (
         unnest([away, home]) as opponent,
         home_wins + away_wins + ties as games
     from core.matchups
+    anti join doubles using (league, season)
 ),
 
 schedules as (

@@ -2,8 +2,8 @@
 select
     league,
     season::integer as season,
-    count(*) as games,
-    count(outcome) as played,
+    count(*) - count(contest_id) + count(distinct contest_id) as games,
+    count(outcome) + count(distinct contest_id) as played,
     coalesce(bool_or(partial), false) as partial,
     any_value(fingerprint) as fingerprint
 from staging.games

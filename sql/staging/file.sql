@@ -1,24 +1,45 @@
--- One row per game of a league's results files, numbered within its season.
+-- One row per game, or entrant of a contest, of a league's results files, numbered within its season.
 -- Identical rows of one file are separate games.
 with names as (
-    select league, season, source_file, home_key as team_key, home as team from raw.file
-    union
-    select league, season, source_file, away_key as team_key, away as team from raw.file
+    select distinct
+        league, season, source_file,
+        unnest([home_key, away_key, home_partner_key, away_partner_key]) as team_key,
+        unnest([home, away, home_partner, away_partner]) as team
+    from raw.file
 ),
 
 spellings as (  -- a team that files spell differently takes its latest spelling
     select league, team_key, arg_max(team, (season, source_file)) as team from names group by all
 ),
 
-listings as (
-    select league, date, home_key, away_key, source_file, count(outcome) as results
+keyed as (  -- by who met; an entrant meets a contest, if that has a name
+    select
+        *,
+        home_key || '|' || coalesce(away_key, contest) || '|'
+        || coalesce(home_partner_key, '') || '|' || coalesce(away_partner_key, '') as meeting
     from raw.file
+),
+
+contests as (
+    select
+        league, season, source_file, contest_number,
+        season || '-' || row_number() over (
+            partition by league, season order by source_file, min(source_line), contest_number
+        ) as contest_id
+    from raw.file
+    where contest_number is not null
+    group by league, season, source_file, contest_number
+),
+
+listings as (
+    select league, date, meeting, source_file, count(outcome) as results
+    from keyed
     where date is not null and judge is null and prompt is null
     group by all
 ),
 
 overlaps_between_files as (  -- as when last week's download is still in the folder
-    select league, date, home_key, away_key, arg_max(source_file, (results, source_file)) as fullest_file
+    select league, date, meeting, arg_max(source_file, (results, source_file)) as fullest_file
     from listings
     group by all
     having count(*) > 1
@@ -30,12 +51,17 @@ select
     source_file,
     source_line,
     season || '-' || row_number() over (
-        partition by file.league, season order by source_file, source_line, outcome, home, away
+        partition by file.league, season order by source_file, source_line, outcome, home, away, contest_number
     ) as game_id,
     file.date,
     stage,
     home_spelling.team as home,
     away_spelling.team as away,
+    home_partners.team as home_partner,
+    away_partners.team as away_partner,
+    contest_id,
+    contest,
+    place,
     home_score,
     away_score,
     margin,
@@ -54,7 +80,10 @@ select
     market_tie,
     details,
     if(fullest_file != source_file, 'is also in ' || fullest_file, set_aside) as set_aside
-from raw.file
-left join overlaps_between_files using (league, date, home_key, away_key)
+from keyed as file
+left join overlaps_between_files using (league, date, meeting)
+left join contests using (league, season, source_file, contest_number)
 left join spellings as home_spelling on file.league = home_spelling.league and file.home_key = home_spelling.team_key
 left join spellings as away_spelling on file.league = away_spelling.league and file.away_key = away_spelling.team_key
+left join spellings as home_partners on file.league = home_partners.league and home_partner_key = home_partners.team_key
+left join spellings as away_partners on file.league = away_partners.league and away_partner_key = away_partners.team_key

@@ -2,7 +2,9 @@ import io
 
 import pytest
 
-from headtohead.reader.reading import read_games
+from headtohead.reader.contests import read_contests
+from headtohead.reader.layouts.contests import ContestLayout
+from headtohead.reader.reading import open_layout, read_games
 from headtohead.reader.selection import select_games
 from headtohead.settings.model import ModelOptions
 from headtohead.settings.reading import ReadSettings
@@ -15,7 +17,10 @@ def _source(content):
 
 
 def _games(content, **options):
-    return read_games(_source(content), ReadSettings.parse(options))[0]
+    settings = ReadSettings.parse(options)
+    if isinstance(layout := open_layout(_source(content), settings), ContestLayout):
+        return read_contests(layout, settings)
+    return read_games(layout, settings)[0]
 
 
 @pytest.fixture(scope="session")

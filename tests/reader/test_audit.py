@@ -159,12 +159,6 @@ def test_evidence_with_one_meaning_is_used(told, content, story):
             {"listed": "once"},
             " ".join(["@P>Q @Q>R @R<P"] * 2),
         ),
-        (
-            "winner,loser / P/Q,R/S / Q/R,P/S",
-            "Doubles",
-            {"columns": {"winner": 1, "loser": 2}},
-            "P/Q>R/S Q/R>P/S",
-        ),
     ],
 )
 def test_evidence_with_two_is_asked_about(told, content, question, answer, story):
@@ -176,12 +170,7 @@ def test_evidence_with_two_is_asked_about(told, content, question, answer, story
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("winner,winner_partner,loser,loser_partner / P,Q,R,S", "Doubles"),
-        ("player1,player2,player3,player4,score1,score2 / 1,2,3,4,10,7", "Doubles"),
-        ("winner_1,winner_2,loser_1,loser_2 / 1,2,3,4", "Doubles"),
-        ("team1_player1,team1_player2,team2_player1,team2_player2,result / P,Q,R,S,1", "Doubles"),
-        ("first,second,third / P,Q,R", "Races and ballots"),
-        ("game_id,team,score / 1,P,3 / 1,Q,2 / 1,R,1", 'line 4: the game "1" has a third side'),
+        ("game_id,team,result / 1,P,W / 1,Q,L / 1,R,L", 'line 4: the game "1" has a third side'),
         ("game_id,team,result / 1,P,W / 1,Q,W", "line 3.*also on line 2"),
         ("wine_a,wine_b,best,worst / Ux,Vy,A,B / Vy,Wz,B,A", 'point at the columns "wine_a"'),
         (

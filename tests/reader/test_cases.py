@@ -81,8 +81,6 @@ def test_the_reading_says_what_it_took(selected, name, words):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("doubles_four_players.csv", "Doubles cannot be ranked yet"),
-        ("doubles_colours.csv", "Doubles cannot be ranked yet"),
         ("weight_column.csv", '--column "count=weight"'),
         ("margin_result.csv", '--column "margin=result"'),
         ("bout_column.csv", 'Its headers are "EVENT", "BOUT", "OUTCOME", "METHOD", "DETAILS"'),
@@ -105,20 +103,6 @@ def test_results_in_the_future(selected):
     assert selected(mistyped, labels={"future": "unplayed"}).comparisons.played.sum() == 5
     as_given = {"future": "played", "0-0": "tie"}
     assert selected(mistyped, labels=as_given).comparisons.played.sum() == 12
-
-
-@pytest.mark.parametrize(
-    ("name", "message"),
-    [
-        ("contests/beans_best_worst.csv", "Races and ballots"),
-        ("contests/nascar_2002.csv", "Races and ballots"),
-        ("contests/sushi_rankings.csv", "Races and ballots"),
-        ("tennis/atp_doubles_2000_2019.csv.gz", "Doubles"),
-    ],
-)
-def test_real_races_and_doubles_are_recognised(selected, shared, name, message):
-    with pytest.raises(InputError, match=message):
-        selected(shared / "data" / name)
 
 
 def test_real_playoffs_and_overtime(selected, shared):

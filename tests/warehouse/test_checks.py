@@ -22,7 +22,8 @@ SPOILERS = {
     "fits_converged": "update fits.rankings set ability = 'inf' where rank = 1",
     "expected_wins_equal_actual": "update fits.teams set expected_wins = expected_wins + 0.1",
     "sites_rules_match": "insert into plan.sites (league, rule, wording) values ('ball', 1, '')",
-    "leagues_have_games": "delete from core.games",
+    "leagues_have_games": "delete from core.teams",
+    "contests_are_well_formed": "insert into core.placings (source_file) values ('races.csv')",
     "seasons_are_whole": "update staging.games set partial = true",
     "aliases_match": "insert into plan.aliases values ('ball', 'ZZZ', 'AAA')",
 }

@@ -7,6 +7,7 @@ from typing import Any
 
 from headtohead.api.result import Result
 from headtohead.errors import HeadToHeadError, suggestion
+from headtohead.ratings.data.comparisons import Comparisons
 from headtohead.ratings.methods import fit_model
 from headtohead.reader import read_neighbours, read_team_data
 from headtohead.reader.formats.opening import Source
@@ -29,14 +30,14 @@ def fit(results: Source, *, season: int | str | None = None, **options: Any) -> 
     reading, model = _settings(options)
     selection = select_games(results, reading, model, season)
     games = selection.comparisons
-    if (adjacency := options.get("adjacency")) is not None:
+    if (adjacency := options.get("adjacency")) is not None and isinstance(games, Comparisons):
         games = replace(games, neighbours=read_neighbours(adjacency, games.teams))
     if (team_data := options.get("team_data")) is not None:
         table = read_team_data(team_data, games.teams, model.team_covariates)
         games = replace(games, team_data=table)
-    return Result(
-        fit_model(games, model, with_glm=False), games, selection.reading, selection.season
-    )
+    fitted = fit_model(games, model, with_glm=False)
+    compared = games if isinstance(games, Comparisons) else fitted.model.games
+    return Result(fitted, compared, selection.reading, selection.season)
 
 
 def _signature() -> Signature:

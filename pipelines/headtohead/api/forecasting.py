@@ -13,18 +13,21 @@ import pandas as pd
 from headtohead.errors import HeadToHeadError
 from headtohead.locations import SQL_FOLDER
 from headtohead.modelling.backtests import scored_games
+from headtohead.modelling.contests import field_chances, fit_for_forecasts
 from headtohead.modelling.forecast_tables import SCORED_GAMES
 from headtohead.modelling.forecaster import Forecaster, Request
 from headtohead.modelling.matches import forecast_match
 from headtohead.modelling.storing import insert
 from headtohead.ratings.data.comparisons import Table
+from headtohead.ratings.fit import Fit
 from headtohead.settings.forecasts import (
     BacktestSettings,
     MatchSettings,
 )
+from headtohead.settings.league import League
 from headtohead.settings.project import Project
 from headtohead.warehouse.database import OFFLINE
-from headtohead.warehouse.reading import choose_season, open_warehouse
+from headtohead.warehouse.reading import choose_season, has_contests, open_warehouse
 
 Folder = str | os.PathLike[str]
 
@@ -33,7 +36,7 @@ def predict(
     league: str,
     a: str,
     b: str,
-    *,
+    *others: str,
     at: str | None = None,
     best_of: int | None = None,
     pattern: str | None = None,
@@ -48,13 +51,24 @@ def predict(
 
     Where the two have a game to come at that site, this is its forecast. With a `pattern` such as
     "2-3-2", the series begins at `at` and alternates. `players` names who starts, by team.
+    In doubles a side is "Ann/Bo". A league of races or ballots takes a field of any size.
     `announce` is called with each remark: the game that was forecast, and its expected margin.
     """
     request = MatchSettings.parse(
         {"best_of": best_of, "pattern": pattern, "model": model, "season": season}
         | {"as_of": as_of, "players": players or {}}
     )
-    with open_forecaster(project, league, request) as forecaster:
+    with _open_league(project, league) as (connection, name, settings):
+        if has_contests(connection, name):
+            if at is not None:
+                raise HeadToHeadError(f"{name} holds races or ballots, where nobody is at home.")
+            fit, about = fit_for_forecasts(connection, name, settings, request)
+            frame = pd.DataFrame(field_chances(fit, (a, b, *others)))
+            frame.attrs.update(about.items())
+            return frame
+        if others:
+            raise HeadToHeadError(f"A game of {name} has two sides, not {2 + len(others)}.")
+        forecaster = Forecaster.of(connection, name, settings, request)
         match = forecast_match(forecaster, (a, b), at, request)
     for remark in match.remarks:
         announce(remark)
@@ -101,12 +115,29 @@ def backtest(
     return frame.drop(columns=unwanted, errors="ignore")
 
 
+def league_fit(project: Folder, league: str, season: int | str | None) -> Fit:
+    """The fit that a league forecasts with."""
+    request = MatchSettings.parse({"season": season})
+    with _open_league(project, league) as (connection, name, settings):
+        if has_contests(connection, name):
+            return fit_for_forecasts(connection, name, settings, request)[0]
+        return Forecaster.of(connection, name, settings, request).fit()
+
+
 @contextmanager
 def open_forecaster(project: Folder, league: str, request: Request) -> Iterator[Forecaster]:
+    with _open_league(project, league) as opened:
+        yield Forecaster.of(*opened, request)
+
+
+@contextmanager
+def _open_league(
+    project: Folder, league: str
+) -> Iterator[tuple[duckdb.DuckDBPyConnection, str, League]]:
     found = Project.at(Path(project))
     name = found.league_name(league)
     with open_warehouse(found.published) as connection:
-        yield Forecaster.of(connection, name, found.leagues[name], request)
+        yield connection, name, found.leagues[name]
 
 
 def as_frame(forecaster: Forecaster, table: Table) -> pd.DataFrame:

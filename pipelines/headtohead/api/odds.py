@@ -15,6 +15,7 @@ from headtohead.modelling.seasons import LeagueSeason
 from headtohead.settings.forecasts import BracketSettings
 from headtohead.settings.odds import SimulateSettings
 from headtohead.settings.project import Project
+from headtohead.warehouse.reading import require_teams
 
 
 def simulate(
@@ -38,6 +39,7 @@ def simulate(
     settings = Project.at(Path(project)).leagues
     with open_forecaster(project, league, request) as forecaster:
         name = forecaster.league
+        require_teams(forecaster.connection, name, "simulate")
         source = LeagueSeason(forecaster.connection, name, settings[name], forecaster.season)
         typed = [assume] if isinstance(assume, str) else assume
         odds = SeasonOdds(source, forecaster, request, typed)

@@ -1,5 +1,6 @@
 """What `headtohead.fit` returns."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
@@ -8,12 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from headtohead.errors import HeadToHeadError, suggestion
-from headtohead.names import choose
-from headtohead.ratings.data.comparisons import Comparisons, Names, Table
+from headtohead.names import choose, name_finder, players_of
+from headtohead.ratings.contest_fit import ContestFit
+from headtohead.ratings.data.comparisons import Comparisons, Ints, Names, Table
 from headtohead.ratings.data.matchups import with_draws
 from headtohead.ratings.fit import Fit
 from headtohead.ratings.inference.gaussian import Z_95
 from headtohead.ratings.methods import fit_model
+from headtohead.ratings.next_pairs import next_pairs
 from headtohead.reader.values.cells import text
 
 if TYPE_CHECKING:
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
     from headtohead.report.charts import Chart, Scale
 
 Team = str | int
+Side = Team | Sequence[Team]  # in doubles, "Ann/Bo" or ("Ann", "Bo")
 _SHOWN_ROWS = 40
 
 
@@ -58,12 +62,17 @@ class Result:
     @cached_property
     def residuals(self) -> "pd.DataFrame":
         """A row per matchup, those that the model explains worst first."""
-        return _frame(self.fit.residuals)
+        return _frame(self.table("residuals"))
 
     @cached_property
     def judges(self) -> "pd.DataFrame | None":
         """Each judge's agreement with the consensus, or None without a judge column."""
         return None if self.fit.judges is None else _frame(self.fit.judges)
+
+    @cached_property
+    def item_fit(self) -> "pd.DataFrame":
+        """Each item's infit and outfit, the one that the model explains worst first."""
+        return _frame(self.table("item_fit"))
 
     @cached_property
     def clusters(self) -> "pd.DataFrame | None":
@@ -79,31 +88,43 @@ class Result:
         """The fit as R would summarise it."""
         return _Text(self.fit.summary())
 
-    def predict(self, a: Team, b: Team, host: Team | None = None, **covariates: Any) -> float:
+    def predict(self, a: Side, b: Side, host: Side | None = None, **covariates: Any) -> float:
         """The chance that `a` beats `b`, at a neutral site unless one of them is the `host`."""
         return self.chances(a, b, host, **covariates).win
 
-    def chances(self, a: Team, b: Team, host: Team | None = None, **covariates: Any) -> Chances:
+    def chances(self, a: Side, b: Side, host: Side | None = None, **covariates: Any) -> Chances:
         """The chances that `a` wins, ties and loses. Covariates are given from its side."""
-        first, second = self.position(a), self.position(b)
-        if first == second:
-            raise HeadToHeadError(f'"{a}" cannot play itself.')
-        hosting = None if host is None else self.position(host)
-        at_home = (hosting == first) - (hosting == second)
+        one, other = self._players(a), self._players(b)
+        for twice in {*one} & {*other}:
+            raise HeadToHeadError(f'"{self.fit.teams[twice]}" cannot play itself.')
+        hosts = set() if host is None else {*self._players(host)}
+        at_home = bool(hosts & {*one}) - bool(hosts & {*other})
         options = self.fit.model.options
         known = (*options.game_covariates, *options.judge_covariates)
         for name in covariates.keys() - known:
             raise HeadToHeadError(f'The model has no covariate "{name}".{suggestion(name, known)}')
         columns = {name: np.array([value]) for name, value in covariates.items()}
-        chances = self._forecaster.chances([first], [second], [at_home], columns)
+        chances = self._forecaster.chances(
+            one[:1], other[:1], [at_home], columns, _partners(one, other)
+        )
         return Chances(*(float(chance[0]) for chance in chances))
 
-    def contrast(self, a: Team, b: Team) -> "pd.Series":
+    def contrast(self, a: Side, b: Side) -> "pd.Series":
         """The ability of `a` less that of `b`: `gap`, `se`, and a 95% interval, `low` to `high`."""
         import pandas as pd
 
-        gap, se = self.fit.contrast(self.position(a), self.position(b))
+        one, other = self._players(a), self._players(b)
+        gap, se = self.fit.contrast(one[0], other[0], _partners(one, other))
         return pd.Series({"gap": gap, "se": se, "low": gap - Z_95 * se, "high": gap + Z_95 * se})
+
+    def win_chances(self, field: Iterable[Team]) -> "pd.Series":
+        """Each entrant's chance of winning a race or a ballot among these."""
+        table = _frame(self.field_table(field))
+        return table.set_index("team")["win"]
+
+    def next_pairs(self, n: int = 10, items: Iterable[Team] = ()) -> "pd.DataFrame":
+        """The pairs to compare next. `items` may add some that have no result yet."""
+        return _frame(self.next_table(n, items))
 
     def draws(self, n: int = 1000, seed: int = 0) -> "pd.DataFrame":
         """Abilities from the posterior, or the normal approximation: a column per team."""
@@ -126,6 +147,29 @@ class Result:
             name = choose("team", name, {each: each for each in self._positions})
         return self._positions[name]
 
+    def table(self, name: str) -> Table:
+        """One of the fit's tables, as plain arrays."""
+        table: Table | None = getattr(self.fit, name)
+        if table is None and isinstance(self.fit, ContestFit):
+            raise HeadToHeadError(
+                f"Races and ballots have no {name} table: it takes each pair's result as "
+                "independent, and those within one contest are not."
+            )
+        if table is None:
+            raise HeadToHeadError("These results name no judges. Give --column judge=HEADER.")
+        return table
+
+    def field_table(self, field: Iterable[Team]) -> Table:
+        if not isinstance(self.fit, ContestFit):
+            raise HeadToHeadError(
+                "These results are games of two sides, which say nothing of a larger field. Use "
+                "predict for two."
+            )
+        return self.fit.win_chances(np.array([self.position(team) for team in field], int))
+
+    def next_table(self, n: int, items: Iterable[Team]) -> Table:
+        return next_pairs(self.fit, n, map(text, items), self.fit.model.options.seed)
+
     @cached_property
     def rankings_table(self) -> Table:
         """The rankings as plain arrays, which need no pandas."""
@@ -137,10 +181,15 @@ class Result:
     def headline(self) -> str:
         """The fit in a line or two."""
         facts = self.overview
-        line = f"{facts['games']:,} games, {facts['teams']:,} teams, method {facts['method']}"
+        games, teams = "games", "teams" if self.comparisons.partners is None else "players"
+        if isinstance(self.fit, ContestFit):
+            games, teams = "contests", "entrants"
+        line = f"{facts['games']:,} {games}, {facts['teams']:,} {teams}, method {facts['method']}"
         if facts["home_effect"] is not None:
             se = "" if facts["home_effect_se"] is None else f" (se {facts['home_effect_se']:.3f})"
             line += f", home effect {facts['home_effect']:.3f}{se}"
+        if facts["split_half"] is not None:
+            line += f", split-half reliability {facts['split_half']:.3f}"
         notes = [f"{line}.", self.fit.estimate.note, facts["misfit"]]
         if facts["errors"] not in (None, "model"):
             notes.append(facts["errors_note"])
@@ -163,6 +212,8 @@ class Result:
             "cluster": table["cluster"][0] is not None,
             **dict.fromkeys(("quasi_se", "rank_low", "rank_high", "elo"), False),
         }
+        if isinstance(self.fit, ContestFit):
+            worthwhile |= dict.fromkeys(("wins", "losses", "ties"), False)
         return {name: column for name, column in table.items() if worthwhile.get(name, True)}
 
     def __repr__(self) -> str:
@@ -185,9 +236,20 @@ class Result:
     def _forecaster(self) -> Fit:
         """A fit that gives draws a chance, where they are common and `ties` was not chosen."""
         options = with_draws(self.comparisons, self.fit.model.options)
-        if options is self.fit.model.options:
+        if options is self.fit.model.options or isinstance(self.fit, ContestFit):
             return self.fit
         return fit_model(self.comparisons, options, with_glm=False)
+
+    def _players(self, side: Side) -> list[int]:
+        doubles = self.comparisons.partners is not None
+        names: Sequence[Team] = side if isinstance(side, list | tuple) else [text(side)]
+        if doubles and isinstance(side, str):
+            names = players_of(text(side), name_finder(self._positions))
+        players = [self.position(name) for name in names]
+        if not 1 <= len({*players}) == len(players) <= 1 + doubles:
+            most = "one player or two" if doubles else "one team, as these games are not doubles"
+            raise HeadToHeadError(f"A side is {most}, and {side!r} is not.")
+        return players
 
     def _names(self, teams: Names) -> Names:
         """A team's name is its id, unless the team data has a column of names."""
@@ -196,6 +258,10 @@ class Result:
             return teams
         names = dict(zip(next(iter(data.values())), data["name"], strict=True))
         return np.array([names.get(team) or team for team in teams], object)
+
+
+def _partners(one: list[int], other: list[int]) -> Ints:
+    return np.array([[[*side, -1][1] for side in (one, other)]])
 
 
 class _Text(str):

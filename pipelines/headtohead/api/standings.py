@@ -10,7 +10,7 @@ from headtohead.modelling.seasons import LeagueSeason
 from headtohead.modelling.standings import COLUMNS, season_table
 from headtohead.settings.odds import StandingsSettings
 from headtohead.settings.project import Project
-from headtohead.warehouse.reading import choose_season, open_warehouse
+from headtohead.warehouse.reading import choose_season, open_warehouse, require_teams
 
 
 def standings(
@@ -28,6 +28,7 @@ def standings(
     found = Project.at(Path(project))
     name = found.league_name(league)
     with open_warehouse(found.published) as connection:
+        require_teams(connection, name, "A table of standings")
         year = choose_season(connection, name, request.season)
         if request.as_of and request.season is None:
             year = season_as_of(connection, name, request.as_of)

@@ -16,7 +16,7 @@ from headtohead.errors import HeadToHeadError, is_interrupt, plain_cause
 
 # Each is a function in the module of the same name.
 COMMANDS = (
-    *("demo", "init", "run", "ui", "show", "sql", "report", "rank"),
+    *("demo", "init", "run", "ui", "show", "sql", "report", "rank", "next"),
     *("standings", "predict", "bracket", "simulate", "backtest"),
 )
 

@@ -9,8 +9,11 @@ from headtohead.cli.output import Format
 def predict(
     context: typer.Context,
     league: shared.League,
-    a: Annotated[str, typer.Argument(help="A team's id or name.")],
+    a: Annotated[str, typer.Argument(help="A team's id or name; in doubles, Ann/Bo.")],
     b: Annotated[str, typer.Argument(help="Its opponent.")],
+    others: Annotated[
+        list[str] | None, typer.Argument(help="In a race, the rest of the field.")
+    ] = None,
     at: Annotated[str | None, typer.Option(help="The team at home. Default: neither.")] = None,
     best_of: shared.BestOf = None,
     pattern: shared.Pattern = None,
@@ -34,6 +37,7 @@ def predict(
         league,
         a,
         b,
+        *others or (),
         at=at,
         best_of=best_of,
         pattern=pattern,

@@ -3,45 +3,25 @@
 import os
 import sys
 from contextlib import suppress
-from inspect import Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Option
-from typer.core import TyperCommand
 
 from headtohead.cli.output import Format, Row, print_json, print_rows, printable, say
+from headtohead.cli.results_command import options_of, with_every_option
 from headtohead.errors import HeadToHeadError
 
 if TYPE_CHECKING:
     from headtohead.api.result import Result
     from headtohead.ratings.data.comparisons import Table
 
-Show = Literal["rankings", "coefficients", "residuals", "judges", "summary"]
+Show = Literal["rankings", "coefficients", "residuals", "judges", "item_fit", "summary"]
 
 
 def rank() -> None:
     """Rank any results file, with no project."""
-
-
-class Command(TyperCommand):
-    """Builds the flags only when `rank` is used, since their declarations import pydantic."""
-
-    def make_context(self, *arguments: Any, **keywords: Any) -> Any:
-        from headtohead.cli.flags import flags
-        from headtohead.settings.model import ModelOptions
-        from headtohead.settings.reading import ReadSettings
-
-        def run(**typed: Any) -> None:
-            _rank(**typed)
-
-        *own, _ = signature(_rank).parameters.values()
-        declared = [*own, *flags(ReadSettings), *flags(ModelOptions)]
-        run.__signature__ = Signature(declared)  # type: ignore[attr-defined]
-        app = typer.Typer(add_completion=False, rich_markup_mode=None)
-        app.command(self.name, help=self.help)(run)
-        return typer.main.get_command(app).make_context(*arguments, **keywords)
 
 
 def _rank(
@@ -56,17 +36,18 @@ def _rank(
     season: Annotated[
         str | None, Option(metavar="YEAR", help="Fit one season, not the whole file.")
     ] = None,
+    field: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Print these entrants' chances of winning a race. Repeat it."),
+    ] = None,
     **typed: Any,
 ) -> None:
     if file == "-" and sys.stdin.isatty():
         raise HeadToHeadError("Give a results file, as in: headtohead rank results.csv")
 
     from headtohead.api.fitting import fit
-    from headtohead.cli.flags import values
-    from headtohead.settings.model import ModelOptions
-    from headtohead.settings.reading import ReadSettings
 
-    options = values(ReadSettings, typed) | values(ModelOptions, typed)
+    options = options_of(typed)
     if plot:
         from headtohead.report.charts import check_chart_path
 
@@ -76,10 +57,16 @@ def _rank(
     say(result.reading)
     if show != "summary":
         say(result.headline)
-    _print(result, show, output)
+    if field:
+        print_table(result.field_table(field), output)
+    else:
+        _print(result, show, output)
     if plot:
         result.plot("Abilities" if file == "-" else Path(file).stem).save(plot)
         say(f"Saved {plot}.")
+
+
+Command = with_every_option(_rank)
 
 
 def _refuse_to_overwrite(plot: Path, *inputs: str | None) -> None:
@@ -100,18 +87,14 @@ def _print(result: "Result", show: Show, output: Format) -> None:
             for name, table in tables.items()
         }
         print_json({"fit": {"season": result.season, **result.overview}, **records})
+    elif show == "rankings":
+        print_table(result.brief() if output == "table" else result.rankings_table, output)
     else:
-        table = _table(result, show, output)
-        print_rows(list(table), _rows(table), output)
+        print_table(result.table(show), output)
 
 
-def _table(result: "Result", show: Show, output: Format) -> "Table":
-    if show == "rankings":
-        return result.brief() if output == "table" else result.rankings_table
-    table: Table | None = getattr(result.fit, show)
-    if table is None:
-        raise HeadToHeadError("These results name no judges. Give --column judge=HEADER.")
-    return table
+def print_table(table: "Table", output: Format) -> None:
+    print_rows(list(table), _rows(table), output)
 
 
 def _rows(table: "Table") -> list[Row]:

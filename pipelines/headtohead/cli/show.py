@@ -41,7 +41,7 @@ def show(
             request = {"season": season, "model": model, "as_of": as_of}
             rankings = rankings_as_of(connection, name, project.leagues[name], request)
     if output == "table":
-        say(_heading(rankings.fit))
+        say(_heading(rankings.fit, "contests" if rankings.teams[0]["contests"] else "games"))
         rows = _table(rankings)
     else:
         rows = rankings.teams
@@ -52,10 +52,10 @@ def show(
         say(rankings.fit["credit"])
 
 
-def _heading(fit: Record) -> str:
+def _heading(fit: Record, games: str) -> str:
     when = f" as of {fit['as_of']}" if "as_of" in fit else ""
     heading = f"{fit['league']} {fit['season']}{when}, model {fit['model']} ({fit['method']}): "
-    heading += f"{fit['games']:,} games"
+    heading += f"{fit['games']:,} {games}"
     if fit["home_effect"] is not None:
         heading += f", home effect {fit['home_effect']:.3f}"
         heading += f" (se {fit['home_effect_se']:.3f})" if fit["home_effect_se"] else ""
@@ -84,9 +84,15 @@ def _table(rankings: Rankings) -> list[Record]:
             "ability": team["ability"],
             "se": team["se"],
             "95% interval": _bar(team, reach),
-            "record": "-".join(str(team[count]) for count in record),
-            "win_pct": team["win_pct"],
-            "win_pct_rank": team["win_pct_rank"],
+            **(
+                {name: team[name] for name in ("contests", "firsts")}
+                if team["contests"]
+                else {
+                    "record": "-".join(str(team[count]) for count in record),
+                    "win_pct": team["win_pct"],
+                    "win_pct_rank": team["win_pct_rank"],
+                }
+            ),
         }
         for team in teams
     ]

@@ -33,28 +33,28 @@ def tie_share(games: Comparisons) -> Floats:
 def win_pct(games: Comparisons) -> Floats:
     """Set the two records of the season against each other (log5), and add the home edge."""
     day, known = game_days(games)
-    team_season = np.r_[games.first, games.second] + len(games.teams) * np.tile(
-        seasons_of(games).astype(np.int64), 2
-    )
+    members = games.members
+    row, side, _ = np.nonzero(members >= 0)
+    team_season = members[members >= 0] + len(games.teams) * seasons_of(games).astype(np.int64)[row]
     # Lay the team-seasons end to end on one axis of days.
     start = team_season * (known.max() - day.min() + 1)
-    asked, told = (start + np.tile(days - day.min(), 2) for days in (day, known))
-    results = np.c_[
-        np.r_[games.first_wins, games.second_wins], np.r_[games.second_wins, games.first_wins]
-    ]
-    results += np.tile(games.ties, 2)[:, None] / 2
+    asked, told = (start + (days - day.min())[row] for days in (day, known))
+    record = np.c_[games.first_wins, games.second_wins] + games.ties[:, None] / 2
+    results = np.c_[record[row, side], record[row, 1 - side]]
     wins, losses = (_total_before(asked, told, results) - _total_before(start, told, results)).T
     home_edge = logit(home_wins(games))
     strengths = (np.log((wins + each / 2) / (losses + each / 2)) for each in PHANTOM_GAMES)
-    return _best_so_far(games, (np.subtract(*np.split(each, 2)) + home_edge for each in strengths))
+    return _best_so_far(
+        games, (np.bincount(row, each * (1 - 2 * side)) + home_edge for each in strengths)
+    )
 
 
 def elo(games: Comparisons) -> Floats:
-    """Rate franchises by plain Elo: a home edge, but no margins and no regression."""
+    """Rate franchises by plain Elo, summed over partners: a home edge, but no margins."""
     day, known = game_days(games)
     owners = [games.franchises.get(team, team) for team in games.teams]
     franchise = np.unique(owners, return_inverse=True)[1]
-    first, second = franchise[games.first], franchise[games.second]
+    members, sign = franchise[games.members], (games.members >= 0) * np.array([[1.0], [-1.0]])
     played = games.first_wins + games.second_wins + games.ties
     score = games.first_wins + games.ties / 2
 
@@ -63,10 +63,9 @@ def elo(games: Comparisons) -> Floats:
     log_odds = np.tile(logit(home_wins(games))[:, None], len(ELO_K))
     days = np.union1d(day, known)
     for begun, ended in zip(_by_day(day, days), _by_day(known, days), strict=True):
-        log_odds[begun] += ratings[first[begun]] - ratings[second[begun]]
+        log_odds[begun] += np.einsum("gsm,gsmk->gk", sign[begun], ratings[members[begun]])
         change = step * (score[ended, None] - played[ended, None] * expit(log_odds[ended]))
-        np.add.at(ratings, first[ended], change)
-        np.subtract.at(ratings, second[ended], change)
+        np.add.at(ratings, members[ended], sign[ended, ..., None] * change[:, None, None])
     return _best_so_far(games, log_odds.T)
 
 

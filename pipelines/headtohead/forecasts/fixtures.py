@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from headtohead.ratings.data.comparisons import Comparisons, Flags, Floats, Ints
+from headtohead.ratings.data.comparisons import Comparisons, Flags, Floats, Ints, Table
+from headtohead.ratings.data.subsets import select
 from headtohead.ratings.fit import Fit
 from headtohead.settings.model import ModelOptions
 
@@ -16,13 +17,12 @@ _OF_RESULTS = ("known_on", "margin", "judge", "prompt", "overtime")
 
 def fixture_chances(fit: Fit, games: Comparisons) -> Floats:
     """Give (win, tie, loss) x games, with NaN where the fit lacks a team or cannot compare two."""
-    first, second, at_home = pairings_in(fit, games)
-    scale = fit.model.scale(fit.one_scale)
-    able = (first >= 0) & (second >= 0) & (scale[first] == scale[second])
-    columns = {name: values[able] for name, values in games.columns.items()}
+    members, scale = _positions(fit, games)[games.members], fit.model.scale(fit.one_scale)
+    comparable = (members >= 0) & (scale[members] == scale[members[:, :1, :1]])
+    able = np.all(comparable | (games.members < 0), axis=(1, 2))
     chances = np.full((3, len(able)), np.nan)
     if able.any():
-        chances[:, able] = fit.chances(first[able], second[able], at_home[able], columns)
+        chances[:, able] = fit.chances(*pairings_in(fit, select(games, able)))
     return chances
 
 
@@ -31,18 +31,29 @@ def has_prior(options: ModelOptions) -> bool:
     return options.prior not in ("auto", "none", "firth")
 
 
-def pairings_in(fit: Fit, games: Comparisons) -> tuple[Ints, Ints, Flags]:
-    """Give each side's position among the fit's teams, or -1, and whether the first is favoured."""
+def pairings_in(fit: Fit, games: Comparisons) -> tuple[Ints, Ints, Flags, Table, Ints | None]:
+    """Give the games as `Fit.chances` takes them."""
+    games = games.renumbered(fit.teams, _positions(fit, games))
+    favoured = games.at_home | (games.sides == "listed")
+    return games.first, games.second, favoured, games.columns, games.partners
+
+
+def _positions(fit: Fit, games: Comparisons) -> Ints:
+    """Give each team's position among the fit's teams, or -1."""
     known = {team: position for position, team in enumerate(fit.teams)}
-    position = np.array([known.get(team, -1) for team in games.teams], dtype=int)
-    return position[games.first], position[games.second], games.at_home | (games.sides == "listed")
+    return np.array([known.get(team, -1) for team in games.teams], dtype=int)
 
 
 def with_fixtures(results: Comparisons, fixtures: Comparisons, season: int) -> Comparisons:
     """Put a season's games to come after some results. They may lack dates and columns."""
     count = len(fixtures.first)
     teams = np.union1d(results.teams, fixtures.teams)
-    old, new = teams.searchsorted(results.teams), teams.searchsorted(fixtures.teams)
+    both = [each.renumbered(teams, teams.searchsorted(each.teams)) for each in (results, fixtures)]
+    results, fixtures = both
+    partners = [
+        np.full((len(each.first), 2), -1) if each.partners is None else each.partners
+        for each in both
+    ]
 
     def padded(values: NDArray[Any] | None, more: NDArray[Any] | None = None) -> Any:
         if values is None:
@@ -52,9 +63,9 @@ def with_fixtures(results: Comparisons, fixtures: Comparisons, season: int) -> C
 
     return replace(
         results,
-        teams=teams,
-        first=np.r_[old[results.first], new[fixtures.first]],
-        second=np.r_[old[results.second], new[fixtures.second]],
+        first=np.r_[results.first, fixtures.first],
+        second=np.r_[results.second, fixtures.second],
+        partners=None if results.partners is fixtures.partners is None else np.vstack(partners),
         at_home=np.r_[results.at_home, fixtures.at_home],
         columns={n: padded(v, fixtures.columns.get(n)) for n, v in results.columns.items()},
         date=padded(results.date, fixtures.date),

@@ -42,7 +42,7 @@ class Outlook:
 
         def draw(count: int, generator: np.random.Generator) -> Scenarios:
             draws = fit.scenarios(count, int(generator.integers(2**63)))
-            design, _ = pairings(draws.terms, draws.scale, *pairings_in(fit, games), games.columns)
+            design, _ = pairings(draws.terms, draws.scale, *pairings_in(fit, games))
             return Scenarios((design.sparse @ draws.parameters.T).T.astype(np.float32), draws)
 
         chances = fixture_chances(fit, games)

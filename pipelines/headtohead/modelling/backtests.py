@@ -14,6 +14,7 @@ from headtohead.ratings.dynamic import Forecast
 from headtohead.settings.forecasts import BacktestSettings
 from headtohead.settings.league import League
 from headtohead.settings.model import ModelOptions, columns_needed
+from headtohead.warehouse.reading import require_games
 
 MARKET = "market"
 
@@ -26,6 +27,7 @@ def scored_games(
     announce: Callable[[str], None] = lambda model: None,
 ) -> Iterator[Table]:
     """Give a table for each model and baseline, all on the stages that any model counts."""
+    require_games(connection, name, "A backtest")
     declared = [model for model in league.models if model not in ("home", "plain")]
     models = dict(choose_model(league, typed) for typed in request.models or [None, *declared])
     for model in models.keys() & {*BASELINES, MARKET}:

@@ -8,6 +8,7 @@ from headtohead.names import choose
 from headtohead.ratings.data.comparisons import Table
 from headtohead.ratings.fit import Fit
 from headtohead.settings.forecasts import BracketSettings
+from headtohead.warehouse.reading import require_teams
 
 
 def bracket_odds(forecaster: Forecaster, rules: BracketSettings) -> Table:
@@ -47,6 +48,7 @@ def bracket_draws(forecaster: Forecaster, rules: BracketSettings) -> Table:
 
 
 def _bracket(forecaster: Forecaster, rules: BracketSettings) -> tuple[Fit, Bracket]:
+    require_teams(forecaster.connection, forecaster.league, "A bracket")
     teams = forecaster.teams(rules.teams)
     fit = forecaster.fit(teams)
     positions = {team: fit.teams.tolist().index(team) for team in teams}

@@ -17,14 +17,14 @@ OVERVIEW = {
     **typed_columns(double="home_effect home_effect_se ability_sd tie_parameter deviance"),
     **typed_columns(double="null_deviance aic ability_sd_low ability_sd_high reliability se_error"),
     **typed_columns(boolean="converged bayesian one_scale", varchar="tie_rule note"),
-    **typed_columns(double="log_likelihood", varchar="engine errors errors_note misfit"),
+    **typed_columns(double="log_likelihood split_half", varchar="engine errors errors_note misfit"),
 }
 _INTERVAL = "ability se ability_low ability_high"
 PARTS = {
     "rankings": typed_columns(
         varchar="team",
-        integer="component rank rank_low rank_high cluster",
-        double=f"{_INTERVAL} quasi_se elo p_best home_effect wins losses ties",
+        integer="component rank rank_low rank_high cluster contests firsts",
+        double=f"{_INTERVAL} quasi_se elo p_best home_effect wins losses ties infit outfit",
     ),
     "coefficients": typed_columns(varchar="term", double="estimate se"),
     "teams": {
@@ -39,7 +39,7 @@ PARTS = {
         double="wins expected_wins residual",
     ),
     "judges": typed_columns(
-        varchar="judge", integer="games", double="agreement expected_agreement infit"
+        varchar="judge", integer="games", double="agreement expected_agreement infit outfit"
     ),
 }
 
@@ -54,18 +54,31 @@ def overview_of(fit: Fit) -> dict[str, Any]:
 
 
 def parts_of(fit: Fit) -> dict[str, Table | None]:
+    worst = fit.residuals or {}
     return {
-        "rankings": fit.rankings,
+        "rankings": published_rankings(fit),
         "coefficients": fit.coefficients,
         "teams": _teams(fit),
-        "residuals": {name: column[:MOST_RESIDUALS] for name, column in fit.residuals.items()},
+        "residuals": {name: column[:MOST_RESIDUALS] for name, column in worst.items()},
         "judges": fit.judges,
     }
+
+
+def published_rankings(fit: Fit) -> Table:
+    """With the columns that only races or judged items have, empty for the rest."""
+    table = fit.rankings
+    blank = np.full(len(fit.teams), None)
+    more = dict.fromkeys(("contests", "firsts", "infit", "outfit"), blank)
+    if fit.model.games.judge is not None and (items := fit.item_fit):
+        order = np.argsort(items["team"])[fit.teams.searchsorted(table["team"])]
+        more |= {name: items[name][order] for name in ("infit", "outfit")}
+    return table | {name: table.get(name, column) for name, column in more.items()}
 
 
 def _teams(fit: Fit) -> Table:
     count = len(fit.teams)
     balances = fit.overview["method"] == "mle" and fit.model.options.ties != "ordinal"
+    balances &= not fit.model.problem.orders
     table = {
         "team": fit.teams,
         "position": np.arange(1, count + 1),

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from threadpoolctl import threadpool_limits
 
 from headtohead.errors import ModelError
+from headtohead.modelling.contests import read_placings
 from headtohead.modelling.fit_tables import KEY, OVERVIEW, PARTS, overview_of, parts_of
 from headtohead.modelling.forecaster import with_league_draws
 from headtohead.modelling.form_tables import (
@@ -19,7 +20,8 @@ from headtohead.modelling.form_tables import (
 from headtohead.modelling.games import read_games, read_seasons
 from headtohead.modelling.storing import insert
 from headtohead.names import choose
-from headtohead.ratings.data.comparisons import Table
+from headtohead.ratings.data.comparisons import Comparisons, Table
+from headtohead.ratings.data.placings import Placings
 from headtohead.ratings.dynamic import fit_form
 from headtohead.ratings.fit import Fit
 from headtohead.ratings.methods import fit_model
@@ -27,6 +29,7 @@ from headtohead.settings.model import ModelOptions
 from headtohead.warehouse.database import literal
 from headtohead.warehouse.fingerprints import fingerprint
 from headtohead.warehouse.plan import LeaguePlan
+from headtohead.warehouse.reading import has_contests
 from headtohead.warehouse.steps import Asset, typed_columns
 
 ALL_PARTS = PARTS | FORM_PARTS
@@ -38,7 +41,7 @@ def _fit_league(connection: DuckDBPyConnection, plan: LeaguePlan) -> str:
     query = "select fingerprint from fits.results"
     stored = {digest for (digest,) in connection.execute(query).fetchall()}
     current: list[str] = []
-    made = 0
+    made, contests = 0, has_contests(connection, plan.name)
     for model, declared in plan.league.models.items():
         options = with_league_draws(connection, plan.name, model, declared)
         seasons, settings = checksums(options.stages), (plan.model_fingerprint(model), options.ties)
@@ -48,7 +51,7 @@ def _fit_league(connection: DuckDBPyConnection, plan: LeaguePlan) -> str:
         wanted = {season: fingerprint(model, season, settings, inputs[season]) for season in inputs}
         current += wanted.values()
         if stale := [season for season in wanted if wanted[season] not in stored]:
-            fit = _extend_form if options.dynamic else _fit_seasons
+            fit = _extend_form if options.dynamic and not contests else _fit_seasons
             options = _with_reference_id(connection, plan, options)
             fitted = fit(connection, plan.name, model, options, stale)
             made += _store(connection, plan, model, options, wanted, fitted)
@@ -60,8 +63,13 @@ def _fit_seasons(
     connection: DuckDBPyConnection, league: str, model: str, options: ModelOptions, stale: list[int]
 ) -> Fitted:
     place = f"The model {model}"
+    seasons: Iterator[tuple[int, Comparisons | Placings]] = (
+        ((season, read_placings(connection, league, options, season)) for season in stale)
+        if has_contests(connection, league)
+        else read_seasons(connection, league, options, stale)
+    )
     try:
-        for season, comparisons in read_seasons(connection, league, options, stale):
+        for season, comparisons in seasons:
             place = f"The model {model}, season {season}"
             yield season, fit_model(comparisons, options, lenient=True), {}
     except ModelError as error:
@@ -138,9 +146,14 @@ def _input_checksums(
         with hashed as (
             select season, outcome is not null as played, hash((
                 game_id, date, known_on, stage, home, away, home_score, away_score, outcome,
-                neutral, swapped, sides, judge, prompt, overtime, home_share, margin, notes, details
+                neutral, swapped, sides, judge, prompt, overtime, home_share, margin, notes,
+                details, home_partner, away_partner
             )) as checksum
             from core.games
+            where league = $1 and stage in {literal(stages)}
+            union all
+            select season, true, hash((contest_id, team, place, judge))
+            from core.placings
             where league = $1 and stage in {literal(stages)}
         ),
         teams as (
@@ -173,7 +186,7 @@ FITS = Asset(
     "Bradley-Terry abilities: a statsmodels binomial GLM, or a Bayesian fit where the model asks "
     "for one or maximum likelihood has no answer. One row per fit; the other tables of `fits` hold "
     "each fit's teams and terms.",
-    inputs=("core.matchups", "core.games", "core.teams"),
+    inputs=("core.matchups", "core.games", "core.placings", "core.teams"),
     columns={
         **KEY,
         **OVERVIEW,

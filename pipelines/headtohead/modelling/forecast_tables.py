@@ -70,7 +70,8 @@ PREDICTIONS = forecast_asset(
     "One row per game still to come, with each side's chance.",
     """game_id varchar, date date, home varchar, away varchar, neutral boolean,
     p_home double, p_tie double, p_away double,
-    expected_margin double, margin_low double, margin_high double""",
+    expected_margin double, margin_low double, margin_high double,
+    home_partner varchar, away_partner varchar""",
     _predictions,
 )
 SCORED_GAMES = forecast_asset(

@@ -25,7 +25,7 @@ from headtohead.ratings.fit import Fit
 from headtohead.ratings.methods import fit_model
 from headtohead.settings.league import League
 from headtohead.settings.model import ModelOptions, Stage
-from headtohead.warehouse.reading import choose_season, team_names
+from headtohead.warehouse.reading import choose_season, require_games, team_names
 
 FORM, HIERARCHICAL = "form", "hierarchical"
 MARGINS = ("expected_margin", "margin_low", "margin_high")
@@ -113,6 +113,7 @@ class Forecaster:
         league: League | None,
         request: Request,
     ) -> Self:
+        require_games(connection, name, "This forecast")
         day = getattr(request, "as_of", None)
         season = choose_season(connection, name, request.season)
         if day is not None and request.season is None:
@@ -205,6 +206,8 @@ class Forecaster:
         """Give a row for each of the season's games that is still to come."""
         games, outlook = self.fixtures, self.outlook()
         assert games.date is not None
+        partners = np.full((len(games.first), 2), -1) if games.partners is None else games.partners
+        home_partner, away_partner = np.append(games.teams, [None])[partners.T]
         return {
             "game_id": self.schedule.game_id[self.schedule.comparisons.played == 0],
             "date": games.date,
@@ -213,6 +216,8 @@ class Forecaster:
             "neutral": ~games.at_home,
             **dict(zip(("p_home", "p_tie", "p_away"), outlook.chances, strict=True)),
             **dict(zip(MARGINS, outlook.margins, strict=True)),
+            "home_partner": home_partner,
+            "away_partner": away_partner,
         }
 
     def named(self, teams: Names) -> Table:

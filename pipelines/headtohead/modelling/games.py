@@ -18,6 +18,7 @@ from headtohead.settings.model import ModelOptions, columns_needed
 from headtohead.warehouse.database import literal
 
 _DETAILS = "(details::json::map(varchar, varchar))"
+_PARTNERS = ("home_partner", "away_partner")
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def read_games(
         f"""
         select
             season, home, away, not neutral as at_home, sides, judge, date, known_on, swapped,
-            prompt, overtime is not null as overtime,
+            home_partner, away_partner, prompt, overtime is not null as overtime,
             coalesce(home_share, (outcome = 'home')::double, 0) as first_wins,
             coalesce(1 - home_share, (outcome = 'away')::double, 0) as second_wins,
             coalesce(outcome = 'tie' and home_share is null, false)::double as ties,
@@ -69,17 +70,17 @@ def read_games(
     query = "select team, arg_max(franchise, season) from core.teams where league = ? group by team"
     comparisons = replace(
         _comparisons(rows, rows["sides"][0].as_py() if len(rows) else "venues", options),
-        columns=host_first(columns, _numpy(rows["swapped"]), options),
-        judge=_numpy(rows["judge"]) if rows["judge"].null_count < len(rows) else None,
-        prompt=_numpy(rows["prompt"]) if rows["prompt"].null_count < len(rows) else None,
-        overtime=_numpy(rows["overtime"]) if tells_overtime else None,
-        date=_numpy(rows["date"]),
-        known_on=_numpy(rows["known_on"]),
-        margin=_numpy(rows["margin"]),
+        columns=host_first(columns, as_numpy(rows["swapped"]), options),
+        judge=as_numpy(rows["judge"]) if rows["judge"].null_count < len(rows) else None,
+        prompt=as_numpy(rows["prompt"]) if rows["prompt"].null_count < len(rows) else None,
+        overtime=as_numpy(rows["overtime"]) if tells_overtime else None,
+        date=as_numpy(rows["date"]),
+        known_on=as_numpy(rows["known_on"]),
+        margin=as_numpy(rows["margin"]),
         franchises=dict(connection.execute(query, [league]).fetchall()),
     )
     others = ("game_id", "stage", "market_home_win", "market_tie", "market_margin")
-    return Games(comparisons, *(_numpy(rows[name]) for name in others))
+    return Games(comparisons, *(as_numpy(rows[name]) for name in others))
 
 
 def read_seasons(
@@ -96,7 +97,7 @@ def read_seasons(
         return
     query = f"""
         select
-            season, home, away, not neutral as at_home,
+            season, home, away, not neutral as at_home, home_partner, away_partner,
             home_wins::double as first_wins, away_wins::double as second_wins, ties::double as ties
         from core.matchups where {scope} order by all
     """
@@ -114,25 +115,30 @@ def _fetch(connection: DuckDBPyConnection, query: str) -> pa.Table:
     return connection.sql(query).to_arrow_table()
 
 
-def _numpy(column: pa.ChunkedArray) -> NDArray[Any]:
+def as_numpy(column: pa.ChunkedArray) -> NDArray[Any]:
     return np.asarray(column.to_numpy(zero_copy_only=False))
 
 
 def _comparisons(rows: pa.Table, sides: Any, options: ModelOptions) -> Comparisons:
-    teams = pc.unique(pa.chunked_array(rows["home"].chunks + rows["away"].chunks, pa.string()))
-    teams = teams.sort()
-    first, second = (_numpy(pc.index_in(rows[side], teams)) for side in ("home", "away"))
-    ids, facts, adjacency = _numpy(teams), options.team_data, options.adjacency
+    partnered = any(rows[side].null_count < len(rows) for side in _PARTNERS)
+    named = ["home", "away", *(_PARTNERS if partnered else ())]
+    everyone = pa.chunked_array([part for side in named for part in rows[side].chunks], pa.string())
+    teams = pc.unique(everyone).drop_null().sort()
+    first, second, *partners = (
+        as_numpy(pc.index_in(rows[side], teams).fill_null(-1)) for side in named
+    )
+    ids, facts, adjacency = as_numpy(teams), options.team_data, options.adjacency
     return Comparisons(
         teams=ids,
         first=first,
         second=second,
-        first_wins=_numpy(rows["first_wins"]),
-        second_wins=_numpy(rows["second_wins"]),
-        ties=_numpy(rows["ties"]),
-        at_home=_numpy(rows["at_home"]),
+        first_wins=as_numpy(rows["first_wins"]),
+        second_wins=as_numpy(rows["second_wins"]),
+        ties=as_numpy(rows["ties"]),
+        at_home=as_numpy(rows["at_home"]),
         sides=sides,
-        season=_numpy(rows["season"]),
+        partners=np.column_stack(partners) if partners else None,
+        season=as_numpy(rows["season"]),
         team_data=read_team_data(facts, ids, options.team_covariates) if facts else None,
         neighbours=read_neighbours(adjacency, ids) if adjacency else None,
     )
@@ -142,10 +148,10 @@ def _typed(column: pa.ChunkedArray, name: str, options: ModelOptions) -> NDArray
     signals = (f"{side}_{signal}" for signal in options.signals for side in ("home", "away"))
     if name in (*options.game_covariates, *options.judge_covariates, *signals):
         try:
-            return _numpy(column.cast(pa.float64()))
+            return as_numpy(column.cast(pa.float64()))
         except pa.ArrowInvalid:
             pass
-    return _numpy(column)
+    return as_numpy(column)
 
 
 def _require_details(connection: DuckDBPyConnection, league: str, wanted: Sequence[str]) -> None:

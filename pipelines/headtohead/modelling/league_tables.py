@@ -21,12 +21,15 @@ from headtohead.ratings.data.comparisons import Table
 from headtohead.settings.forecasts import BracketSettings
 from headtohead.warehouse.fingerprints import fingerprint
 from headtohead.warehouse.plan import LeaguePlan
+from headtohead.warehouse.reading import has_doubles, require_teams
 from headtohead.warehouse.steps import Asset
 
 _WEEKS = "forecasts.weeks"  # the days in the history, each with a digest of what it came from
 
 
 def _standings(connection: DuckDBPyConnection, plan: LeaguePlan) -> None:
+    if has_doubles(connection, plan.name):
+        return
     for rows in all_tables(connection, plan.name, plan.league):
         insert(connection, STANDINGS.name, {"league": plan.name}, rows)
 
@@ -36,6 +39,10 @@ def _odds(connection: DuckDBPyConnection, plan: LeaguePlan) -> SeasonOdds | None
     request, asked = plan.league.simulation, bool(plan.league.simulate)
     any_result = "from core.games where outcome is not null limit 1"
     if not request or not connection.execute(any_result).fetchall():
+        return None
+    if asked:
+        require_teams(connection, plan.name, "simulate")
+    elif has_doubles(connection, plan.name):
         return None
     forecaster = Forecaster.of(connection, plan.name, plan.league, request)
     source = LeagueSeason(connection, plan.name, plan.league, forecaster.season, "staging.games")

@@ -1,5 +1,6 @@
 """One game or series between two teams, as `predict` gives it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,10 +11,12 @@ from headtohead.forecasts.series import match_chances, series_chances
 from headtohead.leagues.playoffs import AT_HOME, AWAY, NEUTRAL
 from headtohead.modelling.forecaster import Forecaster
 from headtohead.modelling.players import choose_player, player_names
-from headtohead.names import choose
+from headtohead.names import choose, name_finder, players_of
 from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints, Names, Table
+from headtohead.ratings.data.doubles import side_names
 from headtohead.ratings.data.subsets import select
 from headtohead.settings.forecasts import MatchSettings
+from headtohead.warehouse.reading import has_doubles
 
 NEWCOMER = "newcomer"  # stands for a team or a player that has had no game
 SERIES_DRAWS = 200_000
@@ -36,6 +39,8 @@ def forecast_match(
     forecaster: Forecaster, typed: tuple[str, str], at: str | None, request: MatchSettings
 ) -> Match:
     """Forecast the teams' coming game where they have one at that site, or else a game today."""
+    if has_doubles(forecaster.connection, forecaster.league):
+        return _doubles(forecaster, typed, at, request)
     if request.season is None:
         forecaster = _in_their_season(forecaster, typed)
     names = forecaster.names
@@ -43,13 +48,7 @@ def forecast_match(
         names = {NEWCOMER: NEWCOMER} | names
     teams = forecaster.teams(typed, names)
     host = None if at is None else choose("team", at, names)
-    if host is not None and host not in teams:
-        raise HeadToHeadError(
-            f"{host} is not playing, so it cannot be at home. Leave it out for a neutral site."
-        )
-    if host is None and request.pattern is not None:
-        raise HeadToHeadError("A home pattern needs the team that is at home first.")
-    site = NEUTRAL if host is None else AT_HOME if host == teams[0] else AWAY
+    site = _site(host, teams[:, None], request)
     starters = _starters(forecaster, teams, request.players)
 
     fixtures, meetings = forecaster.fixtures, _meetings(forecaster.fixtures, teams)
@@ -64,7 +63,7 @@ def forecast_match(
 
     sites = [site if hosted else -site for hosted in request.hosted_games]
     if starters or teams[0] not in forecaster.names or teams[1] not in forecaster.names:
-        match = _imagined(forecaster, teams, sites, starters)
+        match = _imagined(forecaster, teams[:, None], sites, starters)
     else:
         fit = forecaster.fit(teams)
         first, second = (fit.teams.tolist().index(team) for team in teams)
@@ -82,6 +81,37 @@ def forecast_match(
             f"{place}, where {teams[0]} has a chance of {chance:.3f}."
         )
     return match
+
+
+def _site(host: str | None, sides: Iterable[Names], request: MatchSettings) -> int:
+    """The first side's."""
+    if host is None:
+        if request.pattern is not None:
+            raise HeadToHeadError("A home pattern needs the team that is at home first.")
+        return NEUTRAL
+    for side, site in zip(sides, (AT_HOME, AWAY), strict=True):
+        if host in side:
+            return site
+    raise HeadToHeadError(
+        f"{host} is not playing, so it cannot be at home. Leave it out for a neutral site."
+    )
+
+
+def _doubles(
+    forecaster: Forecaster, typed: tuple[str, str], at: str | None, request: MatchSettings
+) -> Match:
+    """Forecast a game today between sides such as Ann/Bo. Either player names the side at home."""
+    names = forecaster.names
+    if forecaster.options.dynamic:
+        names = {NEWCOMER: NEWCOMER} | names
+    one, other, hosts = (players_of(side or "", name_finder(names)) for side in (*typed, at))
+    if max(len(one), len(other)) > 2:
+        raise HeadToHeadError("A side is one player, or two as in Ann/Bo.")
+    players = forecaster.teams([*one, *other], names)
+    sides = np.split(players, [len(one)])
+    site = _site(None if at is None else choose("team", hosts[0], names), sides, request)
+    sites = [site if hosted else -site for hosted in request.hosted_games]
+    return _imagined(forecaster, sides, sites, _starters(forecaster, players, request.players))
 
 
 def _in_their_season(forecaster: Forecaster, typed: tuple[str, str]) -> Forecaster:
@@ -120,7 +150,10 @@ def _listed(forecaster: Forecaster, teams: Names, games: Comparisons, row: int) 
     if not (forecaster.options.dynamic or has_prior(forecaster.options)):
         # A new team in another fixture would call for a prior that these two do not need.
         games, row = select(games, np.array([row])), 0
-    outlook, listed_first = forecaster.outlook(games), games.teams[games.first[row]]
+    outlook, listed_first = (
+        forecaster.outlook(games),
+        side_names(games.teams, games.members[row])[0],
+    )
     chances = outlook.chances[:: 1 if listed_first == teams[0] else -1, row]
     if np.isnan(chances).any():
         raise HeadToHeadError(
@@ -131,14 +164,22 @@ def _listed(forecaster: Forecaster, teams: Names, games: Comparisons, row: int) 
 
 
 def _imagined(
-    forecaster: Forecaster, teams: Names, sites: list[int], starters: dict[tuple[str, str], str]
+    forecaster: Forecaster,
+    sides: Iterable[Names],
+    sites: list[int],
+    starters: dict[tuple[str, str], str],
 ) -> Match:
     """Forecast games that are not on the schedule, at these sites of the first team's."""
     used, which = np.unique(sites, return_inverse=True)
-    ids, positions = np.unique(teams, return_inverse=True)
-    first, second = np.where(used == AWAY, positions[::-1, None], positions[:, None])
-    none = np.zeros(len(used))
-    games = Comparisons(ids, first, second, none, none, none, at_home=used != NEUTRAL)
+    one, other = sides
+    ids, members = np.union1d(one, other), np.full((2, 2), -1)
+    members[0, : len(one)], members[1, : len(other)] = map(ids.searchsorted, (one, other))
+    teams, none = side_names(ids, members), np.zeros(len(used))
+    leads, partners = np.moveaxis(
+        np.where(used[:, None, None] == AWAY, members[::-1], members), 2, 0
+    )
+    games = Comparisons(ids, leads[:, 0], leads[:, 1], none, none, none, at_home=used != NEUTRAL)
+    games = replace(games, partners=partners if len(ids) > 2 else None)
     games = _with_starters(games, list(range(len(used))), starters)
     if len(sites) == 1:
         return _listed(forecaster, teams, games, 0)

@@ -8,6 +8,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from headtohead.errors import HeadToHeadError
+from headtohead.modelling.fit_tables import published_rankings
 from headtohead.modelling.forecaster import FORM, Forecaster
 from headtohead.ratings.data.comparisons import Table
 from headtohead.ratings.fit import Fit
@@ -17,11 +18,13 @@ from headtohead.settings.forecasts import MatchSettings
 from headtohead.settings.league import League
 from headtohead.warehouse.database import fetch, literal
 from headtohead.warehouse.rankings import DAYS_OF_MOVES, Rankings, Record
+from headtohead.warehouse.reading import require_games
 
 
 def rankings_as_of(
     connection: DuckDBPyConnection, name: str, league: League, request: Mapping[str, Any]
 ) -> Rankings:
+    require_games(connection, name, "--as-of")
     then = Forecaster.of(connection, name, league, MatchSettings.parse(dict(request)))
     if then.latest_with_results != then.season:
         raise HeadToHeadError(f"{name} had no results to rank in {then.season} by {then.day}.")
@@ -38,12 +41,14 @@ def rankings_as_of(
 
 def _team_table(fit: Fit) -> Table:
     """Give the columns of marts.rankings and marts.win_pct_comparison."""
-    table, games, abilities = fit.rankings, fit.model.games, fit.abilities
+    table, games, abilities = published_rankings(fit), fit.model.games, fit.abilities
     place = fit.teams.searchsorted(table["team"])
     played = games.by_team(games.played, games.played)[place]
     played[played == 0] = np.nan
     win_pct = (table["wins"] + table["ties"] / 2) / played
     faced = games.by_team(abilities[games.second], abilities[games.first])
+    if games.partners is not None:  # partners matter as much as opponents
+        faced[:] = np.nan
     return table | {
         "win_pct": win_pct,
         "win_pct_rank": rank(np.nan_to_num(win_pct, nan=-1), fit.model.scale(fit.one_scale)[place])[

@@ -16,6 +16,7 @@ from headtohead.ratings.inference.draws import Draws, pairings
 from headtohead.ratings.inference.errors import Errors, errors_of
 from headtohead.ratings.inference.gaussian import Covariance, DenseCovariance, WidenedCovariance
 from headtohead.ratings.inference.sandwich import Adjusted, adjusted
+from headtohead.ratings.inference.split_half import split_half
 from headtohead.ratings.inference.summary import summary
 from headtohead.ratings.model.dispersion import dispersion
 from headtohead.ratings.model.estimate import Estimate, Model, Spread
@@ -85,14 +86,14 @@ class Fit:
         return {
             "method": estimate.method,
             "engine": estimate.engine,
-            "games": round(model.played.sum()),
+            "games": round(model.count),
             "teams": len(self.teams),
             "components": int(model.links.component.max()) + 1,
             "home_effect": float(mean[home]) if terms.home else None,
             "home_effect_se": home_se,
             "ability_sd": spread and spread.mean,
             "tie_parameter": float(np.exp(mean[-1])) if terms.models_ties else tie_parameter,
-            **diagnostics.deviances(model, estimate, self._fitted),
+            **self._deviances(),
             "converged": estimate.converged,
             "se_error": covariance.se_error if covariance else None,
             "reliability": self._reliability() if covariance else None,
@@ -101,6 +102,7 @@ class Fit:
             "errors": self.errors.kind if covariance else None,
             "errors_note": self.errors.note if covariance else None,
             "misfit": self._misfit(),
+            "split_half": split_half(model, estimate) if model.options.split_half else None,
         }
 
     @cached_property
@@ -116,7 +118,7 @@ class Fit:
         return tables.coefficients(self.model, self.estimate, self._reported)
 
     @cached_property
-    def residuals(self) -> Table:
+    def residuals(self) -> Table | None:
         return diagnostics.residuals(self.model, self._fitted)
 
     @cached_property
@@ -126,9 +128,13 @@ class Fit:
         return judges.judges(self.model, self.estimate, self._plain if self.bayesian else None)
 
     @cached_property
+    def item_fit(self) -> Table | None:
+        return judges.item_fit(self.model, self.estimate, self._plain if self.bayesian else None)
+
+    @cached_property
     def balanced_win_pct(self) -> Floats:
         """Each team's mean chance against the others on its scale at a neutral site."""
-        covariance = self._covariance if self.bayesian else None
+        covariance = self.covariance if self.bayesian else None
         return balanced_win_pct(self.model, self.estimate, covariance)
 
     @property
@@ -144,33 +150,47 @@ class Fit:
         return self.model.matchups.by_team(games * (win + tie / 2), games * (loss + tie / 2))
 
     def gap(
-        self, first: ArrayLike, second: ArrayLike, at_home: ArrayLike, columns: Table | None = None
+        self,
+        first: ArrayLike,
+        second: ArrayLike,
+        at_home: ArrayLike,
+        columns: Table | None = None,
+        partners: Ints | None = None,
     ) -> tuple[Floats, Floats]:
         """The mean and sd of the first side's log-odds. Without a prior the sd is 0."""
-        design, shape = pairings(self.model.terms, self._scale, first, second, at_home, columns)
-        variance = self._covariance.of(design) if self.bayesian else np.zeros(len(design))
+        design, shape = pairings(
+            self.model.terms, self._scale, first, second, at_home, columns, partners
+        )
+        variance = self.covariance.of(design) if self.bayesian else np.zeros(len(design))
         return design.times(self.estimate.mean).reshape(shape), np.sqrt(variance).reshape(shape)
 
-    def contrast(self, first: int, second: int) -> tuple[float, float]:
+    def contrast(
+        self, first: int, second: int, partners: Ints | None = None
+    ) -> tuple[float, float]:
         """The gap between two teams' abilities, and its standard error."""
-        design, _ = pairings(self.model.terms, self._scale, first, second, 0, None)
+        design, _ = pairings(self.model.terms, self._scale, first, second, 0, None, partners)
         return design.times(self.estimate.mean).item(), self._for_intervals.of(design).item() ** 0.5
 
     def design_effect(self, terms: Collection[str]) -> float:
         """The mean variance of these coefficients, relative to what the likelihood alone says."""
         reported, plain = (
             tables.coefficients(self.model, self.estimate, covariance)
-            for covariance in (self._covariance, self._plain)
+            for covariance in (self.covariance, self._plain)
         )
         wanted = [term in terms for term in plain["term"]]
         ratios = (reported["se"][wanted] / plain["se"][wanted]) ** 2
         return float(ratios.mean()) * self.estimate.dispersion
 
     def chances(
-        self, first: ArrayLike, second: ArrayLike, at_home: ArrayLike, columns: Table | None = None
+        self,
+        first: ArrayLike,
+        second: ArrayLike,
+        at_home: ArrayLike,
+        columns: Table | None = None,
+        partners: Ints | None = None,
     ) -> Chances:
         """The first side's chances, averaged over the posterior if there is one."""
-        mean, sd = self.gap(first, second, at_home, columns)
+        mean, sd = self.gap(first, second, at_home, columns, partners)
         chances = average(self._chances_at, mean.ravel(), sd.ravel() if self.bayesian else None)
         return Chances(*chances.reshape(3, *mean.shape))
 
@@ -178,7 +198,7 @@ class Fit:
         """From the posterior, or from the normal approximation to the estimates' error."""
         if n < 1 or seed < 0:
             raise ModelError("Draws need a count of at least 1 and a seed of at least 0.")
-        noise = self._covariance.noise(n, np.random.default_rng(seed))
+        noise = self.covariance.noise(n, np.random.default_rng(seed))
         noise = self.model.centring(self.one_scale)(noise.T).T
         return Draws(self.estimate.mean + noise, self.model.terms, self._scale)
 
@@ -198,9 +218,14 @@ class Fit:
         )
         return diagnostics.reliability(self.abilities, noise, effect, self.bayesian)
 
+    def _deviances(self) -> dict[str, float | None]:
+        return diagnostics.deviances(self.model, self.estimate, self._fitted)
+
     def _misfit(self) -> str | None:
         model = self.model
         if model.options.dynamic:  # its abilities are for the last day, not for the whole season
+            return None
+        if model.games.partners is not None:  # the test is of pairs of teams
             return None
         effect = self.estimate.dispersion
         if model.options.errors != "auto" or model.options.margins:  # the fit had no use for it
@@ -220,7 +245,7 @@ class Fit:
         return adjusted(self.model, self.estimate, self.errors, self._plain)
 
     @property
-    def _covariance(self) -> Covariance:
+    def covariance(self) -> Covariance:
         return self._adjusted.covariance
 
     @property
@@ -230,7 +255,7 @@ class Fit:
     @cached_property
     def _for_intervals(self) -> Covariance:
         skew = self.estimate.skew
-        return WidenedCovariance(self._covariance, skew) if skew else self._covariance
+        return WidenedCovariance(self.covariance, skew) if skew else self.covariance
 
     @cached_property
     def _scale(self) -> Ints:

@@ -3,13 +3,18 @@
 from dataclasses import replace
 
 from headtohead.errors import ModelError, suggestion
+from headtohead.ratings.contest_fit import ContestFit
 from headtohead.ratings.data.comparisons import Comparisons
+from headtohead.ratings.data.doubles import inseparable
+from headtohead.ratings.data.placings import Placings
 from headtohead.ratings.estimation.collinearity import require_informative_covariates
-from headtohead.ratings.estimation.existence import ConfoundedError, NoMaximumError
+from headtohead.ratings.estimation.existence import ConfoundedError, NoMaximumError, listing
 from headtohead.ratings.estimation.maximum_likelihood import fit_firth, fit_maximum
 from headtohead.ratings.estimation.variational import fit_posterior
 from headtohead.ratings.fit import Fit
+from headtohead.ratings.inference.split_half import require_judges
 from headtohead.ratings.model import spatial
+from headtohead.ratings.model.contests import ContestModel
 from headtohead.ratings.model.estimate import Estimate, Model
 from headtohead.ratings.model.likelihoods import BINOMIAL
 from headtohead.ratings.model.priors import ExponentialSd, prior_for
@@ -24,7 +29,10 @@ MOST_JUDGE_TERMS = 10_000  # teams × levels, where the levels are more than a f
 
 
 def fit_model(
-    comparisons: Comparisons, options: ModelOptions, lenient: bool = False, with_glm: bool = True
+    comparisons: Comparisons | Placings,
+    options: ModelOptions,
+    lenient: bool = False,
+    with_glm: bool = True,
 ) -> Fit:
     """Fit one model to one set of games.
 
@@ -32,6 +40,13 @@ def fit_model(
     covariate that says nothing yet are then no errors. Without `with_glm` the answer is the same,
     but statsmodels, which takes a second to import, is left alone.
     """
+    if isinstance(comparisons, Placings):
+        contests = ContestModel.of(comparisons, options)
+        if not lenient:
+            _require_sense(contests)
+        return ContestFit(contests, _fit(contests, lenient, with_glm).estimate)
+    if comparisons.partners is not None:
+        _require_support_for_doubles(comparisons, options)
     if options.overtime_win < 1 and comparisons.overtime is None and not lenient:
         raise ModelError(
             "overtime_win needs to know which games went to overtime, and these results do not "
@@ -50,7 +65,34 @@ def fit_model(
     _require_few_judge_terms(model.terms)
     if not lenient:
         _require_sense(model)
-    return _fit(model, lenient, with_glm)
+    fit = _fit(model, lenient, with_glm)
+    return fit if comparisons.partners is None else _with_inseparable_named(fit)
+
+
+def with_prior(fit: Fit) -> Fit:
+    """The fit itself if it is Bayesian, and otherwise that of the hierarchical prior."""
+    if fit.bayesian:
+        return fit
+    return replace(fit, estimate=_fit_hierarchical(fit.model))
+
+
+def _require_support_for_doubles(games: Comparisons, options: ModelOptions) -> None:
+    if options.home_effect == "team" or options.prior == "spatial":
+        option = 'prior "spatial"' if options.prior == "spatial" else 'home_effect "team"'
+        raise ModelError(f"Doubles cannot be fitted with {option}, which takes a side as one team.")
+    if games.uneven and options.prior in ("none", "firth"):
+        raise ModelError(
+            "Where two players face one, the level of the abilities matters, and only a prior "
+            'sets it. Use prior "auto".'
+        )
+
+
+def _with_inseparable_named(fit: Fit) -> Fit:
+    if not len(pairs := inseparable(fit.model.matchups)):
+        return fit
+    note = f"{listing(pairs, 3)} never play apart, so the games tell only each pair's sum."
+    note = " ".join(filter(None, [fit.estimate.note, note]))
+    return replace(fit, estimate=replace(fit.estimate, note=note))
 
 
 def _require_few_judge_terms(terms: Terms) -> None:
@@ -78,6 +120,8 @@ def _require_sense(model: Model) -> None:
     for clusters in model.clusters if model.options.cluster else ():
         if clusters.count < 2:
             raise ModelError(f'The cluster column "{clusters.name}" is the same in every game.')
+    if model.options.split_half:
+        require_judges(model)
     require_informative_covariates(model)
 
 
@@ -93,7 +137,9 @@ def _fit(model: Model, lenient: bool, with_glm: bool) -> Fit:
         case float(sd):
             return Fit(model, fit_posterior(model, prior_for(terms, sd), "fixed"))
     note = None
-    if options.prior == "auto" and not options.team_covariates and terms.home != "team":
+    if options.prior == "auto" and model.games.partners is not None:
+        note = "A side is the sum of its players, whom a prior helps to tell apart."
+    elif options.prior == "auto" and not options.team_covariates and terms.home != "team":
         try:
             fit = _fit_maximum(model, with_glm)
             if not model.adaptive:
@@ -103,8 +149,12 @@ def _fit(model: Model, lenient: bool, with_glm: bool) -> Fit:
             if isinstance(error, ConfoundedError) and not lenient:
                 raise
             note = f"Maximum likelihood has no answer: {error.reason}."
-    prior = prior_for(terms, ExponentialSd(options.sd_prior_mean))
-    return Fit(model, replace(fit_posterior(model, prior, "hierarchical"), note=note))
+    return Fit(model, replace(_fit_hierarchical(model), note=note))
+
+
+def _fit_hierarchical(model: Model) -> Estimate:
+    prior = prior_for(model.terms, ExponentialSd(model.options.sd_prior_mean))
+    return fit_posterior(model, prior, "hierarchical")
 
 
 def _warned(fit: Fit) -> Fit:

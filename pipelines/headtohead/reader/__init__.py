@@ -8,7 +8,7 @@ roles, `values` interpret the cells, and `audit` tests that reading against the 
 from headtohead.reader.loading import load_games
 from headtohead.reader.model_columns import host_first
 from headtohead.reader.neighbours import read_neighbours
-from headtohead.reader.tables import read_rows, read_team_data
+from headtohead.reader.tables import read_items, read_rows, read_team_data
 from headtohead.reader.values.cells import Rows
 from headtohead.reader.values.dates import read_dates
 from headtohead.reader.values.numbers import read_numbers
@@ -18,6 +18,7 @@ __all__ = [
     "host_first",
     "load_games",
     "read_dates",
+    "read_items",
     "read_neighbours",
     "read_numbers",
     "read_rows",

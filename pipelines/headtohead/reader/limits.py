@@ -10,6 +10,7 @@ LIMITS = {
     "teams": 2_000_000,
     "characters in a name": 100_000,
     "games in one row": 10**12,
+    "entries in contests": 20_000_000,
     "counted games in a league": 2_000_000,
 }
 

@@ -1,4 +1,4 @@
-"""A league's results file as a table, with a row for each game and each row set aside."""
+"""A league's results file as a table, with a row for each game or entrant, and each set aside."""
 
 from __future__ import annotations
 
@@ -10,10 +10,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from headtohead.names import name_key
-from headtohead.ratings.data.comparisons import Ints, Table
+from headtohead.ratings.data.comparisons import Ints, Names, Table
+from headtohead.reader.contests import FileContests, read_contests
+from headtohead.reader.file_rows import FileRows
 from headtohead.reader.games import FileGames
+from headtohead.reader.layouts.contests import ContestLayout
 from headtohead.reader.limits import LIMITS
-from headtohead.reader.reading import read_games
+from headtohead.reader.model_columns import ModelColumns
+from headtohead.reader.reading import open_layout, read_games
 from headtohead.reader.selection import NO_STAGES
 from headtohead.reader.values.dates import AmbiguousDatesError
 from headtohead.reader.values.names import is_code
@@ -36,16 +40,54 @@ def load_games(
     """
     import pyarrow as pa
 
-    games, asked = read_games(path, settings, models)
+    layout = open_layout(path, settings)
+    read: FileRows
+    if isinstance(layout, ContestLayout):
+        read = read_contests(layout, settings)
+        table = _entries(read, dates_matter)
+    else:
+        read, asked = read_games(layout, settings, models)
+        table = _games(read, asked, models, dates_matter)
+    account = read.account
+    set_aside = [
+        pa.table(
+            {"source_line": lines.astype(np.int32), "set_aside": pa.repeat(reason, len(lines))}
+        )
+        for reason, lines in account.set_aside.items()
+    ]
+    table = pa.concat_tables([table, *set_aside], promote_options="default")
+    return table.replace_schema_metadata({"reading": str(account)})
+
+
+def _entries(contests: FileContests, dates_matter: bool) -> pa.Table:
+    """An entrant stands where a game has its home side."""
+    import pyarrow as pa
+
+    contests = contests.without(contests.stages["exhibition"], "is an exhibition")
+    rows, entrant = contests.rows, contests.entrant
+    columns = _occasions(contests, dates_matter) | {
+        "home": contests.teams[entrant],
+        "home_key": _keys(contests.teams, contests.settings)[entrant],
+        "contest_number": contests.contest.astype(np.int32),
+        "place": np.where(np.isfinite(contests.place), contests.place, np.nan),
+    }
+    if "contest" in rows:
+        columns["contest"] = rows["contest"].texts()
+    return pa.table({name: pa.array(cells, from_pandas=True) for name, cells in columns.items()})
+
+
+def _games(
+    games: FileGames, asked: ModelColumns, models: Sequence[ModelOptions], dates_matter: bool
+) -> pa.Table:
+    import pyarrow as pa
+
     staged = (model for model in models if "stages" in model.model_fields_set)
     if not {"stage", "round"} & games.roles.at.keys() and any(
         len(set(model.stages)) == 1 for model in staged
     ):
         raise games.roles.sheet.error(NO_STAGES)
-    stages = games.in_stages()
-    columns = _columns(games, dates_matter) | {
-        "stage": np.array(["regular", "post"], object)[stages["post"].astype(int)]
-    }
+    stages = games.stages
+    columns = _occasions(games, dates_matter) | _columns(games)
     columns["market_home_win"], columns["market_tie"] = asked.market(games)
     row, outcome = _one_row_per_game(games)
     kept = ~stages["exhibition"][row]
@@ -58,14 +100,7 @@ def load_games(
     account.leave_out("is an exhibition", lines[stages["exhibition"]])
     uncounted = np.bincount(row, minlength=len(lines)) == 0
     account.leave_out("counts no games", lines[uncounted & ~stages["exhibition"]])
-    set_aside = [
-        pa.table(
-            {"source_line": lines.astype(np.int32), "set_aside": pa.repeat(reason, len(lines))}
-        )
-        for reason, lines in account.set_aside.items()
-    ]
-    table = pa.concat_tables([table, *set_aside], promote_options="default")
-    return table.replace_schema_metadata({"reading": str(account)})
+    return table
 
 
 def _one_row_per_game(games: FileGames) -> tuple[Ints, Ints]:
@@ -90,34 +125,46 @@ def _one_row_per_game(games: FileGames) -> tuple[Ints, Ints]:
     return row, outcome
 
 
-def _columns(games: FileGames, dates_matter: bool) -> Table:
-    rows, sides, tally = games.rows, games.sides, games.tally
-    try:
-        dates = games.dates()
-    except AmbiguousDatesError:
-        if dates_matter:
-            raise
-        dates = None
-    seasons, overtime = games.seasons(), games.overtime()
+def _occasions(read: FileRows, dates_matter: bool) -> Table:
+    """Where each row comes from, and its date, season, stage and judge."""
+    rows, seasons = read.rows, read.seasons()
     if not seasons.any() and (
         year := re.search(r"(?<!\d)(18|19|20)\d\d(?!\d)", Path(rows.source).name)
     ):
         seasons += int(year[0]) * ("season" not in rows)
-    # Spellings in different files are one team if their keys agree.
-    keys = [name_key(team) for team in sides.teams]
-    merges = games.settings.names != "exact" and len(set(keys)) == len(keys)
-    key = np.array(
-        [k if merges and not is_code(t) else t for k, t in zip(keys, sides.teams, strict=True)],
-        object,
-    )
-    columns: dict[str, Any] = {
+    columns: Table = {
         "source_line": rows.lines.astype(np.int32),
-        "date": dates,
         "season": seasons,
-        "home": sides.teams[sides.first],
-        "away": sides.teams[sides.second],
-        "home_key": key[sides.first],
-        "away_key": key[sides.second],
+        "stage": np.array(["regular", "post"], object)[read.stages["post"].astype(int)],
+    }
+    try:
+        if (dates := read.dates()) is not None:
+            columns["date"] = dates
+    except AmbiguousDatesError:
+        if dates_matter:
+            raise
+    return columns | ({"judge": read.people("judge")[0]} if "judge" in rows else {})
+
+
+def _keys(teams: Names, settings: ReadSettings) -> Names:
+    """Spellings in different files are one team if their keys agree."""
+    keys = [name_key(team) for team in teams]
+    merges = settings.names != "exact" and len(set(keys)) == len(keys)
+    return np.array(
+        [k if merges and not is_code(t) else t for k, t in zip(keys, teams, strict=True)], object
+    )
+
+
+def _columns(games: FileGames) -> Table:
+    rows, tally, overtime = games.rows, games.tally, games.overtime()
+    teams, first, second, partners = games.sides.players()
+    who = {"home": first, "away": second}
+    if partners is not None:
+        who |= {"home_partner": partners[:, 0], "away_partner": partners[:, 1]}
+    names, keys = (np.append(each, [None]) for each in (teams, _keys(teams, games.settings)))
+    columns: dict[str, Any] = {
+        **{role: names[positions] for role, positions in who.items()},
+        **{f"{role}_key": keys[positions] for role, positions in who.items()},
         "home_score": tally.scores and tally.scores[0],
         "away_score": tally.scores and tally.scores[1],
         "margin": tally.margin,
@@ -125,7 +172,6 @@ def _columns(games: FileGames, dates_matter: bool) -> Table:
         "overtime": None if overtime is None else OVERTIMES[overtime],
         "neutral": games.hosts == 0,
         "sides": np.full(len(rows), games.order, object),
-        "judge": games.people("judge")[0] if "judge" in rows else None,
         **{role: rows[role].texts() for role in ("prompt", "notes") if role in rows},
     }
     return {name: values for name, values in columns.items() if values is not None}

@@ -15,8 +15,9 @@ from headtohead.reader.audit import audit_columns, audit_games, audit_score_orde
 from headtohead.reader.formats.opening import Source, open_sheet
 from headtohead.reader.formats.sheets import SAMPLE_ROWS, header_key
 from headtohead.reader.games import FileGames
-from headtohead.reader.layouts.choosing import find_layout
+from headtohead.reader.layouts.choosing import Layout, find_layout
 from headtohead.reader.layouts.header_row import is_results_header, restore_first_row
+from headtohead.reader.layouts.layout import TwoSides
 from headtohead.reader.layouts.pairs import PAIRS
 from headtohead.reader.layouts.roles import Roles
 from headtohead.reader.limits import refuse_past_limit
@@ -25,6 +26,7 @@ from headtohead.reader.screening import screen
 from headtohead.reader.values.cells import Rows
 from headtohead.reader.values.names import Sides, identify, read_sides
 from headtohead.reader.values.outcomes import read_tally
+from headtohead.reader.values.partners import read_doubles
 from headtohead.reader.values.statuses import NUMBERED_ROUND, stage_of
 from headtohead.reader.values.venues import read_hosts, read_neutral
 from headtohead.settings.model import ModelOptions
@@ -34,17 +36,20 @@ DETAILS = ("date", "season", "stage", "overtime", "notes", "odds")  # read only 
 _TIMESTAMP = re.compile(r":\d\d:(?!00)|\d{9}")
 
 
+def open_layout(source: Source, settings: ReadSettings) -> Layout:
+    sheet = open_sheet(source, is_results_header(settings.columns), settings.sheet)
+    sheet = restore_first_row(sheet, settings.columns)
+    return find_layout(sheet, settings.columns, Account(unit=sheet.unit))
+
+
 def read_games(
-    source: Source,
+    layout: TwoSides,
     settings: ReadSettings,
     models: Sequence[ModelOptions] = (),
     details: Collection[str] = DETAILS,
 ) -> tuple[FileGames, ModelColumns]:
     """Read the games, host first, with the models' columns and those `details` that it has."""
-    sheet = open_sheet(source, is_results_header(settings.columns), settings.sheet)
-    sheet = restore_first_row(sheet, settings.columns)
-    account = Account(unit=sheet.unit)
-    layout = find_layout(sheet, settings.columns, account)
+    sheet, account = layout.sheet, layout.account
     roles = layout.roles()
     roles.find_the_rest(details)
     asked = ModelColumns(roles, models, odds="odds" in details)
@@ -55,12 +60,13 @@ def read_games(
     roles.release()
     account.reading = f"Read {sheet.source} as {layout.description or _describe(roles, details)}."
 
-    every_way = read_sides(rows, settings.names == "exact", account)
+    doubles = read_doubles(rows, settings, account)
+    every_way = [doubles] if doubles else read_sides(rows, settings.names == "exact", account)
     sides = identify(*every_way)
     refuse_past_limit(rows.source, len(sides.teams), "teams")
     tally = read_tally(rows, roles, every_way, settings.labels, account)
     hosts, order = _hosts(rows, roles, every_way[0], settings)
-    games = audit_games(FileGames(rows, sides, tally, hosts, order, roles, settings, account))
+    games = audit_games(FileGames(rows, settings, account, sides, tally, hosts, order, roles))
     if not len(games.rows):
         raise InputError(rows.source, None, "has no games.")
     return games.hosts_first(), asked
@@ -81,6 +87,10 @@ def _refuse_idle_options(roles: Roles, settings: ReadSettings) -> None:
             raise roles.sheet.error(
                 f"has no {role} column for {option}. Name one with --column {role}=HEADER."
             )
+    if settings.unranked:
+        raise roles.sheet.error(
+            "holds games of two sides, and --unranked is for races and ballots."
+        )
     if settings.season_starts and "season" in roles.at:
         raise roles.sheet.error(
             f'has seasons already, under "{roles.title("season")}". Leave out --season-starts, or '

@@ -1,6 +1,8 @@
 """Tables other than results: any with known headers, facts about teams, and neighbours."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -11,6 +13,10 @@ from headtohead.reader.formats.sheets import Sheet, header_key
 from headtohead.reader.screening import is_rule
 from headtohead.reader.values.cells import Rows, fold, quoted
 from headtohead.reader.values.numbers import read_covariate
+
+_ITEM_HEADER = re.compile(
+    "(item|team|player|candidate|script|essay|model|option|entrant|file)?(s|name|id)?s?"
+)
 
 
 def read_rows(
@@ -62,6 +68,14 @@ def read_team_data(
     again[np.unique(names, return_index=True)[1]] = False
     rows.refuse(again, lambda row: f"{quoted(names[row])} is listed twice.")
     return {team: names, **{name: read_covariate(rows, name) for name in covariates}}
+
+
+def read_items(path: Path) -> list[str]:
+    """Read the names in a table's first column. A plain list needs no header."""
+    sheet = open_sheet(path, separators=",;\t" if path.suffix.lower() == ".csv" else "\t")
+    if sheet.without_header and not _ITEM_HEADER.fullmatch(header_key(sheet.headers[0])):
+        sheet = sheet if len(sheet.headers) > 1 else sheet.without_header()
+    return [name for name in sheet.read({"item": 0})["item"].values if not is_rule(name)]
 
 
 def as_spelled_in(teams: Sequence[str] | Names, names: Sequence[str] | Names) -> Names:

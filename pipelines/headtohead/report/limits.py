@@ -10,3 +10,4 @@ FIXTURES_LISTED = 500  # on a season's page: so many to come, and so many overdu
 MEETINGS = 5000  # fixtures that the picker knows of
 GAMES_OF_A_TEAM = 200  # on its page: so many results, and so many fixtures
 PLAYERS_OF_A_TEAM = 12
+MISFITS_LISTED = 8  # judges, and items

@@ -42,7 +42,11 @@ def read_pickers(
         for season in batch:
             latest = season is league.seasons[-1]
             models = [_published(season, model, chances) for model in _models(season)]
-            if (latest or draws) and _lacks_a_forecaster(season, draws):
+            if (
+                (latest or draws)
+                and not league.kind["contests"]
+                and _lacks_a_forecaster(season, draws)
+            ):
                 models = [_fallback(league, season), *models][: None if _small(season) else 1]
             yield {
                 "teams": [_labels(team) for team in season.teams[: limits.TEAMS_PICKED]],

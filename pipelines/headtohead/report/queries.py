@@ -6,15 +6,20 @@ A query that could return a row for each of 50,000 teams takes a limit, `$most`,
 LEAGUES = "from meta.leagues order by league"
 
 KIND = """
-select
-    coalesce(bool_or(sides = 'venues'), false) as venues,
-    count(judge) > 0 as judged,
-    count(*) filter (outcome = 'tie') > 0 as ties,
-    count(outcome) as results,
-    count(*) - count(outcome) as fixtures,
-    min(date) as first_day
-from core.games
-where league = $league
+with games as (
+    select
+        coalesce(bool_or(sides = 'venues'), false) as venues,
+        count(judge) > 0 as judged,
+        count(*) filter (outcome = 'tie') > 0 as ties,
+        count(home_partner) + count(away_partner) > 0 as doubles,
+        count(outcome) as results,
+        count(*) - count(outcome) as fixtures,
+        min(date) as first_day
+    from core.games
+    where league = $league
+)
+
+from games cross join (select count(*) > 0 as contests from core.placings where league = $league)
 """
 
 # The fingerprint stands for all that a fit determines, such as its head-to-head chances.
@@ -24,9 +29,9 @@ with totals as (
         season, model,
         round(avg(ability ** 2), 9) as mean_square,
         round(avg(coalesce(se, 0) ** 2), 9) as mean_variance,
-        round(avg(wins + losses + ties), 6) as mean_games,
-        count(*) filter (wins + losses + ties < 5) as with_few_games,
-        sum(ties) > 0 as has_ties
+        round(avg(coalesce(contests, wins + losses + ties)), 6) as mean_games,
+        count(*) filter (coalesce(contests, wins + losses + ties) < 5) as with_few_games,
+        sum(ties) > 0 and count(contests) = 0 as has_ties
     from marts.rankings
     where league = $league
     group by all
@@ -48,7 +53,7 @@ with ranked as (
         rankings.ability, se, rank_low, rank_high, elo, p_best,
         coalesce(ability_low, rankings.ability) as ability_low,
         coalesce(ability_high, rankings.ability) as ability_high,
-        rankings.wins, rankings.losses, rankings.ties,
+        rankings.wins, rankings.losses, rankings.ties, contests, firsts, infit, outfit,
         win_pct, balanced_win_pct, schedule_strength,
         if(one_scale, 0, component) as scale,
         count(*) over same_scale as scale_size,
@@ -81,6 +86,12 @@ with played as (
         count(*) filter (outcome is not null and stage = 'post') as postseason,
         bool_or(sides = 'listed') as listed
     from core.games
+    where league = $league
+    group by season
+    union all
+    select
+        season, min(date), max(date), 0, count(distinct contest_id) filter (stage = 'post'), false
+    from core.placings
     where league = $league
     group by season
 )
@@ -154,7 +165,14 @@ sides as (
 )
 
 select
-    predictions.* replace (hosts.side as home, guests.side as away),
+    predictions.* replace (
+        if(home_partner is null, hosts.side, struct_update(
+            hosts.side, name := hosts.side.name || ' and ' || home_partner, franchise := null
+        )) as home,
+        if(away_partner is null, guests.side, struct_update(
+            guests.side, name := guests.side.name || ' and ' || away_partner, franchise := null
+        )) as away
+    ),
     coalesce(date < last_day, false) as overdue,
     count(*) over (partition by overdue) as of_its_kind
 from marts.predictions as predictions
@@ -226,6 +244,7 @@ from marts.predictions
 where
     league = $league and season = $season
     and list_contains($teams, home) and list_contains($teams, away)
+    and home_partner is null and away_partner is null
 qualify row_number() over (
     partition by least(home, away), greatest(home, away), if(neutral, null, home)
     order by date, game_id
@@ -241,18 +260,28 @@ with sides as (
         season, game_id, date, stage, neutral, outcome, home_score, away_score,
         unnest([true, false]) as first,
         unnest([home, away]) as team,
-        unnest([away, home]) as opponent
+        unnest([away, home]) as opponent,
+        unnest([home_partner, away_partner]) as partner,
+        unnest([away_partner, home_partner]) as their_partner
     from core.games
     where league = $league
 ),
 
+players as (
+    from sides
+    union all
+    select * replace (partner as team, team as partner) from sides where partner is not null
+),
+
 teams as (
-    from core.teams where league = $league
+    select *, {name: name, franchise: franchise, color: color} as named
+    from core.teams
+    where league = $league
 ),
 
 listed as (
-    select sides.*, franchise, count(*) over same_kind as of_its_kind
-    from sides
+    select players.*, franchise, count(*) over same_kind as of_its_kind
+    from players
     inner join teams using (season, team)
     inner join (select unnest($franchises) as franchise, unnest($seasons) as since)
         using (franchise)
@@ -265,13 +294,36 @@ listed as (
 )
 
 select
-    listed.* exclude (opponent),
-    {name: teams.name, franchise: teams.franchise, color: teams.color} as opponent,
+    listed.* exclude (opponent, partner, their_partner),
+    teams.named as opponent, ours.named as partner, theirs.named as their_partner,
     predictions.* exclude (league, season, game_id, date, home, away, neutral)
 from listed
 inner join teams on listed.season = teams.season and listed.opponent = teams.team
+left join teams as ours on listed.season = ours.season and listed.partner = ours.team
+left join teams as theirs on listed.season = theirs.season and listed.their_partner = theirs.team
 left join (from marts.predictions where league = $league) as predictions using (game_id)
 order by listed.date, length(game_id), game_id, first
+"""
+
+# Each entrant's last `$most` races or ballots in its given season.
+PLACINGS = """
+select team, contest_id, contest, date, place, entrants, count(*) over own as of_its_kind
+from core.placings
+semi join (select unnest($teams) as team, unnest($seasons) as season) using (team, season)
+where league = $league
+window own as (partition by team)
+qualify row_number() over (
+    own order by date desc, length(contest_id) desc, contest_id desc
+) <= $most
+order by date desc, length(contest_id) desc, contest_id desc, team
+"""
+
+JUDGES = """
+select season, model, judge, games, infit, outfit
+from marts.judges
+where league = $league and infit is not null
+qualify row_number() over (partition by season, model order by infit desc, judge) <= $most
+order by infit desc, judge
 """
 
 PLAYERS = """

@@ -67,6 +67,10 @@ class PublishedLeague:
         teams = grouped(ranked, "season")
         calendars = {row["season"]: row for row in self.rows(queries.CALENDAR)}
         set_aside = grouped(self.rows(queries.SET_ASIDE), "season")
+        misfits = (
+            self.rows(queries.JUDGES, most=limits.MISFITS_LISTED) if self.kind["judged"] else []
+        )
+        judges = grouped(misfits, "season")
         return [
             PublishedSeason(
                 self.title,
@@ -76,6 +80,7 @@ class PublishedLeague:
                 rankings={fit["model"]: [] for fit in fits[year]} | grouped(teams[year], "model"),
                 calendar=calendars[year],
                 set_aside=set_aside[year] + set_aside[None],
+                judges=[row for row in judges[year] if row["model"] == fits[year][0]["model"]],
                 warnings=(self.row["warnings"] or "").splitlines(),
                 backtests=self.backtests[year],
                 calibration=self.calibration if year == max(fits) else [],
@@ -137,6 +142,7 @@ class PublishedSeason:
     rankings: dict[str, list[Record]]
     calendar: Record
     set_aside: list[Record]
+    judges: list[Record]  # the least consistent
     warnings: list[str]
     backtests: list[Record]
     calibration: list[Record]

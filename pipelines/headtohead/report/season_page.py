@@ -26,6 +26,7 @@ def season_context(
 ) -> Record:
     teams, fit = season.teams, season.fit
     flattered, hidden = findings.schedule_effects(season)
+    by_schedule = not (league.kind["doubles"] or league.kind["contests"])
     ends = (team[end] for team in teams for end in ("ability_low", "ability_high"))
     axis = Axis.around([0, *ends], 0, 100, pad=0.02)  # in percent of a cell's width
     return {
@@ -42,7 +43,9 @@ def season_context(
         "axis": axis,
         "ticks": {"log-odds": axis.ticks(number_label, 14), "odds": axis.odds_ticks(16)},
         "ability_label": ability_label,
-        "records": _record_drawing(teams, [*flattered, *hidden]),
+        "records": _record_drawing(teams, [*flattered, *hidden]) if by_schedule else None,
+        "disputed": _disputed(teams),
+        "study": league.kind["judged"] or fit["split_half"] is not None,
         "flattered": flattered,
         "hidden": hidden,
         "comparisons": _comparisons(season),
@@ -60,6 +63,12 @@ def _unpublished_models(
     rows = [*outlook.schedule.games[:1], *outlook.standings[:1], *brackets]
     named = {row["model"] for row in rows if "model" in row} | {picker["models"][0]["name"]}
     return sorted(named - set(season.fits))
+
+
+def _disputed(teams: list[Record]) -> list[Record]:
+    judged = [team for team in teams if team["infit"] is not None]
+    worst = sorted(judged, key=lambda team: -team["infit"])[: limits.MISFITS_LISTED]
+    return [team | {"games": findings.games_played(team)} for team in worst]
 
 
 def _home_share(fit: Record) -> float:

@@ -31,6 +31,7 @@ def read_team_pages(
         most=limits.GAMES_OF_A_TEAM,
     )
     games = grouped(rows, "franchise")
+    placings = grouped(_placings(league, list(latest.values())), "team")
     seasons = {season.year: season for season in league.seasons}
     standings = {
         (year, row["franchise"]): row for year in outlooks for row in outlooks[year].standings
@@ -56,6 +57,7 @@ def read_team_pages(
             "weeks": outlook.history.get(standing["team"], []) if standing else [],
             "headline": _headline(standing, outlook) if standing and outlook.goals else None,
             "results": [_result(game) for game in reversed(games[franchise]) if game["outcome"]],
+            "placings": placings[team["team"]],
             "fixtures": [_fixture(g, schedule) for g in games[franchise] if not g["outcome"]],
             "elsewhere": _games_elsewhere(standing["team"], schedule) if standing else [],
             "form": league.form.get(key, []),
@@ -65,6 +67,17 @@ def read_team_pages(
             "names": former_names(league.franchises[franchise]),
         }
     return pages
+
+
+def _placings(league: PublishedLeague, teams: list[Record]) -> list[Record]:
+    if not league.kind["contests"]:
+        return []
+    return league.rows(
+        queries.PLACINGS,
+        teams=[team["team"] for team in teams],
+        seasons=[team["season"] for team in teams],
+        most=limits.GAMES_OF_A_TEAM,
+    )
 
 
 def team_charts(page: Record) -> Record:

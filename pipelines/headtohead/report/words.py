@@ -40,11 +40,16 @@ class Vocabulary:
     game: str
     tie: str
     has_ties: bool
+    contests: bool = False
 
     @classmethod
     def of(cls, source: str, kind: Row) -> Self:
         if source != "file":
             return cls("team", "game", "tie", kind["ties"])
+        if kind["contests"]:
+            return cls("entrant", "contest", "tie", has_ties=False, contests=True)
+        if kind["doubles"]:
+            return cls("player", "match", "draw", kind["ties"])
         if kind["judged"]:
             return cls("item", "comparison", "tie", kind["ties"])
         if kind["venues"]:
@@ -60,13 +65,19 @@ class Vocabulary:
         return plural(self.game)
 
     def record(self, team: Row) -> str:
+        if self.contests:
+            return f"{team['firsts']:,} of {team['contests']:,}"
         return "–".join(f"{count:.10g}" for count in self._results(team).values())
 
     def record_in_words(self, team: Row) -> str:
+        if self.contests:
+            return f"won {self.record(team)}"
         return ", ".join(f"{count:,.10g} {name}" for name, count in self._results(team).items())
 
     def record_key(self, teams: Iterable[Row]) -> tuple[str, str]:
         """The heading over these teams' records, such as W–D–L, and what it stands for."""
+        if self.contests:
+            return "Won", "first places, out of the contests entered"
         names = max((self._results(team) for team in teams), key=len)
         letters = ("OTL" if "overtime" in name else name[0].upper() for name in names)
         return "–".join(letters), ", ".join(names)

@@ -101,8 +101,11 @@ class ModelOptions(Settings):
         description="With dynamic, rate the players in home_A and away_A, too.",
     )
     standard_errors: bool = Field(default=True, description="Leave them out to save time at scale.")
+    split_half: bool = Field(
+        default=False, description="Also correlate fits to random halves of the judges."
+    )
     seed: NonNegativeInt = Field(
-        default=0, title="N", description="For random ties and rank intervals."
+        default=0, title="N", description="For random ties, halves and rank intervals."
     )
 
     @field_validator("home_effect", mode="before")
@@ -208,6 +211,9 @@ class ModelOptions(Settings):
             "dynamic and margins have errors of their own, and take neither cluster nor errors "
             '"robust".': (self.dynamic or self.margins)
             and (self.errors == "robust" or bool(self.cluster)),
+            "split_half fits each half as one season, and so takes neither dynamic nor margins.": (
+                self.split_half and (self.dynamic or self.margins)
+            ),
             "signals needs margins = true.": bool(self.signals) and not self.margins,
             "players needs dynamic = true.": bool(self.players) and not self.dynamic,
         }

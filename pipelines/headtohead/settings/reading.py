@@ -20,7 +20,7 @@ ROLES = (
     *("home", "away", "first", "second", "winner", "loser", "team", "matchup"),
     *("score1", "score2", "score", "result", "margin", "wins1", "wins2", "ties", "count"),
     *("game_id", "status", "overtime", "neutral", "location", "date", "season", "stage"),
-    *("judge", "prompt", "notes"),
+    *("judge", "prompt", "notes", "partner1", "partner2", "contest", "place"),
 )
 
 
@@ -56,6 +56,17 @@ class ReadSettings(Settings):
         None,
         title="TIMES",
         description="Whether each game is listed once or twice, where the rows leave it open.",
+    )
+    partners: str | None = Field(
+        None,
+        min_length=1,
+        title="MARK",
+        description='What stands between two partners in a cell, as "/" does in Ann/Bo, or none.',
+    )
+    unranked: Literal["last", "absent"] | None = Field(
+        None,
+        title="WHERE",
+        description="Whether those whom a race or ballot does not rank came last or were absent.",
     )
 
     @field_validator("columns", "labels", mode="before")

@@ -14,6 +14,7 @@ INGEST = (DOWNLOADS.name, STAGING.name)
 # Dagster spends time on every asset and check, so none is declared that would have no rows to
 # make or to look at. These tables hold rows only for some leagues.
 USED_BY: dict[str, Callable[[League], object]] = {
+    "core.placings": lambda league: league.source == "file",
     "marts.judges": lambda league: league.source == "file",
     "marts.rating_history": lambda league: any(m.dynamic for m in league.models.values()),
     "plan.aliases": lambda league: league.aliases,

@@ -49,10 +49,16 @@ FORMAT_1_COLUMNS = {
 
 # The columns that format 2 adds, as name:type. The type is double where none is given.
 ADDED_SINCE = {
-    "core.games": "prompt:text overtime:text home_share margin market_tie market_margin",
+    "core.games": """prompt:text overtime:text home_share margin market_tie market_margin
+        home_partner:text away_partner:text""",
+    "core.matchups": "home_partner:text away_partner:text",
+    "core.placings": """league:text season:int contest_id:text contest:text date:date stage:text
+        team:text place:int entrants:int judge:text source_file:text source_line:int""",
     "marts.backtests": "all_games:int rps margin_error",
     "marts.bracket_odds": "host:text higher_seed_hosts:bool best_of:int pattern:text",
-    "marts.fits": "log_likelihood engine:text errors:text errors_note:text misfit:text",
+    "marts.fits": """log_likelihood split_half engine:text errors:text errors_note:text
+        misfit:text""",
+    "marts.judges": "outfit",
     "marts.leverage": """league:text season:int model:text team:text name:text game_id:text
         date:date home:text away:text goal:text chance if_home_wins if_away_wins swing
         swing_se""",
@@ -62,7 +68,9 @@ ADDED_SINCE = {
         p_final p_champion p_first expected_place place_chances:double[] goal:text draws:int""",
     "marts.players": """league:text season:int model:text role:text player:text name:text
         team:text starts:int start_chance effect se effect_low effect_high""",
-    "marts.predictions": "expected_margin margin_low margin_high",
+    "marts.predictions": """expected_margin margin_low margin_high home_partner:text
+        away_partner:text""",
+    "marts.rankings": "contests:int firsts:int infit outfit",
     "marts.rating_history": "change",
     "marts.season_odds": """overtime_losses:int points expected_points p_playoffs p_division
         p_bye p_final p_champion goal:text draws:int""",

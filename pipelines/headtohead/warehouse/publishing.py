@@ -86,15 +86,23 @@ def _removable(plan: LeaguePlan, published: Mapping[str, object]) -> list[str]:
 
 
 def _work_done(build: Build) -> str:
-    played = build.connection.execute("select count(outcome) from core.games").fetchall()[0][0]
+    played = sum(_results_by_season(build.connection).values())
     made = (build.made[name] for name in build.used)
     redone = [each.work for each in made if each.work and each.run_id == build.plan.run_id]
     return ", ".join([f"games played: {played:,}", *redone])
 
 
+def _results_by_season(connection: DuckDBPyConnection) -> dict[int, int]:
+    query = """
+        select season, count(outcome) from core.games group by season
+        union all
+        select season, count(distinct contest_id) from core.placings group by season
+    """
+    return dict(connection.execute(query).fetchall())
+
+
 def _losses(connection: DuckDBPyConnection, before: Catalog, plan: LeaguePlan) -> list[str]:
-    query = "select season, count(outcome) from core.games group by season"
-    now = dict(connection.execute(query).fetchall())
+    now = _results_by_season(connection)
     return [
         f"The season {season} has {now[season]:,} results, down from {played:,}."
         if season in now

@@ -46,6 +46,8 @@ def attach_published(connection: DuckDBPyConnection, path: Path, catalog: str) -
 def choose_season(connection: DuckDBPyConnection, league: str, season: int | None) -> int:
     """The season asked for, or else the latest with results."""
     query = "select season, count(outcome) from core.games where league = ? group by all order by 1"
+    if has_contests(connection, league):
+        query = "select season, count(*) from core.placings where league = ? group by 1 order by 1"
     played = dict(connection.execute(query, [league]).fetchall())
     with_results = [year for year, games in played.items() if games]
     if season is None and with_results:
@@ -58,6 +60,37 @@ def choose_season(connection: DuckDBPyConnection, league: str, season: int | Non
         f"{league} has no season {season}: its results run from {with_results[0]} "
         f"to {with_results[-1]}."
     )
+
+
+def has_contests(connection: DuckDBPyConnection, league: str) -> bool:
+    query = f"from core.placings where league = {literal(league)} limit 1"
+    return bool(connection.execute(query).fetchall())
+
+
+def has_doubles(connection: DuckDBPyConnection, league: str) -> bool:
+    query = f"""
+        select 1 from core.games
+        where league = {literal(league)} and coalesce(home_partner, away_partner) is not null
+        limit 1
+    """
+    return bool(connection.execute(query).fetchall())
+
+
+def require_games(connection: DuckDBPyConnection, league: str, what: str) -> None:
+    if has_contests(connection, league):
+        raise HeadToHeadError(
+            f"{what} needs games of two sides, and {league} holds races or ballots. `show` ranks "
+            "its entrants, and `predict` gives their chances in a field."
+        )
+
+
+def require_teams(connection: DuckDBPyConnection, league: str, what: str) -> None:
+    require_games(connection, league, what)
+    if has_doubles(connection, league):
+        raise HeadToHeadError(
+            f"{what} needs one team on each side, and {league} has doubles. `show` ranks its "
+            "players, and `predict` takes pairs such as Ann/Bo."
+        )
 
 
 def team_names(connection: DuckDBPyConnection, league: str, season: int) -> dict[str, str]:

@@ -103,17 +103,17 @@ def test_daily_abilities_are_those_of_the_textbook_filter(filtered):
     np.testing.assert_allclose(ends[-1].fit.abilities, abilities[-TEAMS:], atol=1e-9)
 
 
-def test_a_side_may_be_two_members_whose_abilities_add_up(monkeypatch):
+def test_a_side_may_be_two_members_whose_abilities_add_up():
     luck = np.random.default_rng(0)
     games, _ = simulated_league(teams=8, seasons=1, days=150)
     ability = luck.normal(0, 0.7, 8)
     members = np.array([luck.permutation(8)[:4] for _ in games.first]).reshape(-1, 2, 2)
     members[::3, :, 1] = -1  # singles
     lead = np.r_[ability, 0][members].sum(axis=2) @ [1, -1]
-    games = replace(games, first=members[:, 0, 0], second=members[:, 1, 0])
+    games = replace(
+        games, first=members[:, 0, 0], second=members[:, 1, 0], partners=members[..., 1]
+    )
     games = with_margins(games, lead + luck.logistic(size=len(lead)))
-    for module in (effects, problem):
-        monkeypatch.setattr(module, "members_of", lambda _: members)
     fit = fit_form(games, ModelOptions(dynamic=True, margins=True)).fits[2001]
     np.testing.assert_allclose(fit.abilities, ability - ability.mean(), atol=0.45)
     assert np.corrcoef(fit.abilities, ability)[0, 1] > 0.9

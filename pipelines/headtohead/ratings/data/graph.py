@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from headtohead.ratings.data.comparisons import Comparisons, Flags, Ints
+from headtohead.ratings.data.doubles import opponents
 from headtohead.ratings.model.likelihoods import Results
 
 _FEW = 64
@@ -21,19 +22,22 @@ class Links:
 
     @classmethod
     def of(cls, games: Comparisons, results: Results) -> "Links":
-        teams = len(games.teams)
+        teams, one, other = len(games.teams), games.first, games.second
+        if games.partners is not None:
+            one, other, row = opponents(games)
+            results = Results(*(count[row] for count in results))
 
         def victories(rows: slice | Ints) -> tuple[Ints, Ints]:
-            first, second, ties = games.first[rows], games.second[rows], results.ties[rows]
+            first, second, ties = one[rows], other[rows], results.ties[rows]
             won, lost = results.wins[rows] + ties > 0, results.losses[rows] + ties > 0
             return np.append(first[won], second[lost]), np.append(second[won], first[lost])
 
         # A sample of many games links nearly everyone, and few of the rest then need a look.
-        stride = len(games.first) // (16 * teams + 1000) + 1
+        stride = len(one) // (16 * teams + 1000) + 1
         winner, loser = victories(slice(None, None, stride))
         group = connected(winner, loser, teams, strongly=True)
         if stride > 1 and group.any():
-            winner, loser = victories(np.flatnonzero(group[games.first] != group[games.second]))
+            winner, loser = victories(np.flatnonzero(group[one] != group[other]))
             group = connected(group[winner], group[loser], group.max() + 1, strongly=True)[group]
         if not group.any():
             return cls(group, np.zeros(teams, bool), np.zeros(teams, bool))

@@ -7,6 +7,7 @@ import numpy as np
 
 from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints
 from headtohead.ratings.data.covariates import factorize, is_numeric
+from headtohead.ratings.data.doubles import in_order
 from headtohead.ratings.model.likelihoods import Results
 from headtohead.settings.model import ModelOptions
 
@@ -18,6 +19,8 @@ def pool(games: Comparisons, options: ModelOptions) -> Comparisons:
     used = (*options.game_covariates, *options.judge_covariates)
     columns = {name: games.columns[name] for name in used}
     games = replace(games, columns=columns)
+    if games.partners is not None:
+        games = in_order(games)
     if games.sides == "unordered":
         games = _lower_id_first(games, options.game_covariates)
     key = pairing_key(games)
@@ -37,6 +40,7 @@ def pool(games: Comparisons, options: ModelOptions) -> Comparisons:
         totals(group, games.ties),
         games.at_home[example],
         games.sides,
+        None if games.partners is None else games.partners[example],
         {name: values[example] for name, values in games.columns.items()},
         overtime=None if overtime is None else overtime[example],
     )
@@ -77,12 +81,15 @@ class Pairs(NamedTuple):
         return cls(one[example], other[example], totals(group, games), totals(group, points), group)
 
 
-def totals(group: Ints, values: Floats, groups: int = 0) -> Floats:
+def totals(group: Ints, values: Floats | None, groups: int = 0) -> Floats:
     return np.bincount(group, values, groups).astype(float, copy=False)
 
 
 def pairing_key(games: Comparisons) -> Ints:
-    return (games.first.astype(np.int64) * len(games.teams) + games.second) * 2 + games.at_home
+    key = games.first.astype(np.int64) * len(games.teams) + games.second
+    for partner in () if games.partners is None else games.partners.T:
+        key = groups(key)[1] * (len(games.teams) + 1) + partner + 1
+    return key * 2 + games.at_home
 
 
 def groups(key: Ints) -> tuple[Ints, Ints]:
@@ -130,8 +137,10 @@ def _lower_id_first(games: Comparisons, signed: tuple[str, ...]) -> Comparisons:
 
     moved = swap * (games.second_wins - games.first_wins)  # several times quicker than np.where
     turned = {name: games.columns[name] * (1.0 - 2 * swap) for name in signed}
+    partners = games.partners
     return replace(
         games,
+        partners=None if partners is None else np.where(swap[:, None], partners[:, ::-1], partners),
         first=np.minimum(games.first, games.second),
         second=np.maximum(games.first, games.second),
         first_wins=games.first_wins + moved,

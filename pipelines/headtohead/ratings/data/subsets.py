@@ -15,10 +15,10 @@ def select(games: Comparisons, rows: Ints | Flags, teams: Ints | None = None) ->
     taken: dict[str, Any] = {
         name: cells[rows] for name, cells in given.items() if isinstance(cells, np.ndarray)
     }
-    kept = np.zeros(len(games.teams), bool)
-    for positions in (taken["first"], taken["second"]) if teams is None else (teams,):
-        kept[positions] = True
-    position = np.cumsum(kept) - 1
-    taken["first"], taken["second"] = position[taken["first"]], position[taken["second"]]
+    if "partners" in taken and not (taken["partners"] >= 0).any():  # only singles are left
+        taken["partners"] = None
     columns = {name: cells[rows] for name, cells in games.columns.items()}
-    return replace(games, teams=games.teams[kept], columns=columns, **taken)
+    games, kept = replace(games, columns=columns, **taken), np.zeros(len(games.teams) + 1, bool)
+    kept[games.members if teams is None else teams] = True
+    kept = kept[:-1]  # the last stood for no partner
+    return games.renumbered(games.teams[kept], np.cumsum(kept) - 1)

@@ -41,11 +41,6 @@ class Kind(IntEnum):
     PLAYER = 4
 
 
-def members_of(games: Comparisons) -> Ints:
-    """Give games x sides x members, as positions in `teams`; -1 fills the row of a smaller side."""
-    return np.stack([games.first, games.second], axis=1)[:, :, None]
-
-
 def starters_of(games: Comparisons, role: str) -> tuple[Names, Ints]:
     """Give a role's players, and games x sides of positions among them; -1 where none is named."""
     named = np.concatenate(by_side(games, role, "players"))
@@ -90,7 +85,7 @@ class Effects:
         options: ModelOptions,
     ) -> Self:
         rows = timeline.game[timeline.forecasts]
-        members = members_of(games)[rows]
+        members = games.members[rows]
         shared = FIRST_COVARIATE + covariates.shape[1]
         owners, owner = franchises_of(games)
         roles = [starters_of(games, role) for role in options.players]

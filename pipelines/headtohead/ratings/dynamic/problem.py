@@ -13,7 +13,6 @@ from headtohead.ratings.dynamic.effects import (
     Effects,
     Kind,
     franchises_of,
-    members_of,
     starters_of,
 )
 from headtohead.ratings.dynamic.evidence import Evidence, typical_size
@@ -103,7 +102,7 @@ def _joint_kinds(games: Comparisons, options: ModelOptions) -> tuple[Kind, ...]:
         remembered = np.unique(seen[:, None] + np.arange(IDLE_SEASONS + 1))
         return int(np.bincount(remembered % span).max(initial=0))
 
-    teams = most_at_once(np.r_[franchises_of(games)[1], -1][members_of(games)[played]])
+    teams = most_at_once(np.r_[franchises_of(games)[1], -1][games.members[played]])
     if teams > MOST_JOINT_TEAMS:
         return ()
     players = sum(most_at_once(starters_of(games, role)[1][played]) for role in options.players)

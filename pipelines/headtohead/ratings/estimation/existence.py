@@ -20,6 +20,8 @@ class ConfoundedError(NoMaximumError):
 def unidentified(model: Model, position: int) -> NoMaximumError:
     terms = model.terms
     label = terms.labels[position]
+    if position < len(terms.teams) and model.games.partners is not None:
+        return NoMaximumError("the line-ups are too few to tell every player from their partners")
     if position in terms.positions("home"):
         return NoMaximumError("the home effect cannot be told from the abilities")
     if position in terms.positions("game"):

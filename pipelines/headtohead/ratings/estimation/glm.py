@@ -21,7 +21,11 @@ def fit_glm(problem: Problem, free: Flags) -> tuple[Floats, Floats] | None:
     None where the problem is too large, or has no maximum that the GLM can find.
     """
     design, unit = problem.design, problem.unit[free] * _STRETCH
-    if problem.likelihood is not BINOMIAL or len(design) * design.width > _MOST_CELLS:
+    if (
+        problem.likelihood is not BINOMIAL
+        or problem.orders
+        or len(design) * design.width > _MOST_CELLS
+    ):
         return None
     # Imported here because it takes a second, which other models need not spend.
     from statsmodels.genmod.families import Binomial

@@ -106,6 +106,10 @@ class _Unpooled:
     @classmethod
     def of(cls, model: Model, dense_limit: int) -> "_Unpooled":
         terms, problem, skipped = model.terms, model.problem, 0
+        if model.games.partners is not None:  # only a factor shows who cannot be told apart
+            dense_limit = MOST_FIRTH_PARAMETERS
+            if terms.width > dense_limit:
+                raise ModelError('So many players in doubles need a prior. Use prior "auto".')
         if terms.trait_labels:
             skipped, dense_limit = len(terms.teams), MOST_FIRTH_PARAMETERS
             design = terms.design_without_abilities(model.matchups)
@@ -146,7 +150,7 @@ class _Unpooled:
     def require_identified(self) -> None:
         terms, unit = self.model.terms, self.problem.unit
         others = terms.positions("home", "game", "judge")
-        if not others.size and not self.skipped:
+        if not others.size and not self.skipped and self.model.games.partners is None:
             return
         try:
             information = self.problem.information(

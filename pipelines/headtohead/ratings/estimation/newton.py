@@ -17,6 +17,7 @@ from headtohead.ratings.estimation.information import (
 )
 from headtohead.ratings.model.design import Design
 from headtohead.ratings.model.likelihoods import BINOMIAL, Likelihood, Results
+from headtohead.ratings.model.plackett_luce import PlackettLuce
 from headtohead.ratings.model.quadrature import average
 
 DENSE_LIMIT = 1000  # parameters; past it the solver iterates and standard errors are approximate
@@ -33,12 +34,15 @@ class Problem:
     results: Results
     likelihood: Likelihood
     unit: Floats  # a change in each parameter that moves log-odds by about 1
+    orders: PlackettLuce | None = None  # where the rows are the pairs within races or ballots
 
     def slopes(self, parameters: Floats, sd: Floats | None = None) -> Floats:
         def of_rows(log_odds: Floats, *results: Floats) -> tuple[Floats, ...]:
             return self.likelihood.slopes(log_odds, parameters[-1], *results)
 
         log_odds = self.design.times(parameters)
+        if self.orders:
+            return self.orders.slopes(log_odds)
         if sd is None or len(log_odds) <= MANY:
             return average(of_rows, log_odds, sd, *self.results)
         if self.likelihood is BINOMIAL:

@@ -5,6 +5,8 @@ For a prior precision P, the nearest normal(m, V) to the posterior (Opper and Ar
     X' E[l'] = P m        V⁻¹ = P + X' diag(E[−l'']) X
 
 where E averages each game over its log-odds. The grid's points are weighted by their evidence.
+Races and ballots have no such average, and take the normal at the mode (Laplace's method).
+So do doubles under a fixed sd, which makes them the ridge regression of adjusted plus-minus.
 """
 
 from collections import deque
@@ -31,7 +33,8 @@ _TOLERANCE = 1e-3  # of the last step, which is still taken, so the error is far
 def fit_posterior(model: Model, prior: Prior, method: str) -> Estimate:
     phi = _dispersion(model, prior)
     problem, centring = model.problem.tempered(phi), model.centring(one_scale=True)
-    log_sds, widths, solution = _most_likely_sds(problem, prior, _start(model))
+    at_mode = bool(problem.orders) or (model.games.partners is not None and not prior.poolings)
+    log_sds, widths, solution = _most_likely_sds(problem, prior, _start(model), at_mode)
     skew = conditional = None
     if isinstance(solution.information, DenseInformation):
         cautious = model.options.errors == "auto" and bool(prior.poolings) and model.adaptive
@@ -39,7 +42,7 @@ def fit_posterior(model: Model, prior: Prior, method: str) -> Estimate:
         mean, matrix, spreads, converged = grid.integrate(solution)
         covariance: Callable[[], Covariance] = partial(DenseCovariance.centred, matrix, centring)
         conditional = solution.information.covariance
-        missed = missed_variance(problem, solution)
+        missed = None if at_mode else missed_variance(problem, solution)
         skew = None if missed is None else DenseCovariance.centred(missed, centring)
     else:  # too large for a grid, so one fit at the sds' root mean squares stands for it
         spreads = []
@@ -69,7 +72,7 @@ def fit_posterior(model: Model, prior: Prior, method: str) -> Estimate:
         ability_sd=Spread(fixed) if isinstance(fixed, float) else spreads[0],
         home_sd=home_sd,
         converged=converged,
-        engine="variational",
+        engine="laplace" if at_mode else "variational",
         dispersion=phi,
         skew=skew,
         conditional=conditional,
@@ -95,18 +98,17 @@ def _start(model: Model) -> Floats:
 
 
 def _most_likely_sds(
-    problem: Problem, prior: Prior, mean: Floats
+    problem: Problem, prior: Prior, mean: Floats, at_mode: bool
 ) -> tuple[Floats, Floats, Solution]:
     """The log sds near their mode, by Fisher scoring, with their posterior widths."""
     log_sds, widths = np.full(len(prior.poolings), -0.5), np.ones(len(prior.poolings))
     log_sds[:1] = np.log(max(mean.std(), 0.6))
-    sd = np.zeros(len(problem.design))
+    sd = None if at_mode else np.zeros(len(problem.design))
     slopes: Floats | None = None
     steps, pace = np.zeros_like(log_sds), np.ones_like(log_sds)
     inner = 1 if len(problem.design) > MANY else 200  # Newton steps between updates of the sds
     for _ in range(100):
         solution = maximise(problem, prior.precision(log_sds), mean, sd, 0.02, inner, slopes)
-        assert solution.sd is not None
         mean, sd, slopes = solution.mean, solution.sd, solution.slopes
         last, steps = steps, np.zeros_like(log_sds)
         for place, pooling in enumerate(prior.poolings):
@@ -219,7 +221,8 @@ class _Grid:
         information = solution.information
         assert isinstance(information, DenseInformation)
         density = solution.value - information.log_determinant / 2
-        density -= np.sum(precision * information.covariance) / 2
+        if sd is not None:
+            density -= np.sum(precision * information.covariance) / 2
         for pooling, log_sd in zip(self.prior.poolings, log_sds, strict=True):
             density += pooling.scale.slopes(log_sd)[0] - len(pooling.positions) * log_sd
         return solution, information.covariance, float(density)

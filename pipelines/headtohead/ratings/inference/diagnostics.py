@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy.special import chdtrc, gammaln, xlogy
 
 from headtohead.ratings.data.comparisons import Floats, Table
+from headtohead.ratings.data.doubles import side_names
 from headtohead.ratings.model.estimate import Estimate, Model
 from headtohead.ratings.model.likelihoods import Chances, Results
 
@@ -59,9 +60,10 @@ def residuals(model: Model, chances: Chances) -> Table:
     games = seen.sum(axis=0)
     order = np.argsort(-np.abs(residual).round(9), kind="stable")
     order = order[games[order] > 0]
+    sides = matchups.members[example[order]]
     return {
-        "home": matchups.teams[matchups.first[example[order]]],
-        "away": matchups.teams[matchups.second[example[order]]],
+        "home": side_names(matchups.teams, sides[:, 0]),
+        "away": side_names(matchups.teams, sides[:, 1]),
         "neutral": ~matchups.at_home[example[order]],
         "games": as_counts(games[order]),
         "wins": wins[order],

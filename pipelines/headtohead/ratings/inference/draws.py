@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from headtohead.errors import ModelError
-from headtohead.ratings.data.comparisons import Floats, Ints, Table
+from headtohead.ratings.data.comparisons import Floats, Ints, Names, Table
 from headtohead.ratings.model.design import Design
 from headtohead.ratings.model.likelihoods import Chances
 from headtohead.ratings.model.terms import Terms
@@ -52,17 +52,23 @@ def pairings(
     second: ArrayLike,
     at_home: ArrayLike,
     columns: Table | None,
+    partners: Ints | None = None,
 ) -> tuple[Design, tuple[int, ...]]:
     """The design of games to come, flattened, and their shape."""
     columns = columns or {}
     given: tuple[NDArray[Any], ...] = np.broadcast_arrays(first, second, at_home, *columns.values())
     one, other, venue, *values = (array.ravel() for array in given)
     one, other = one.astype(np.intp, copy=False), other.astype(np.intp, copy=False)
+    for player in (other, *(() if partners is None else np.where(partners.T < 0, one, partners.T))):
+        require_one_scale(terms.teams, scale, one, player)
+    design = terms.design(one, other, venue, dict(zip(columns, values, strict=True)), partners)
+    return design, given[0].shape
+
+
+def require_one_scale(teams: Names, scale: Ints, one: Ints, other: Ints) -> None:
     if scale.any() and (apart := np.flatnonzero(scale[one] != scale[other])).size:
         raise ModelError(
-            f"No chain of games links {terms.teams[one[apart[0]]]} to "
-            f"{terms.teams[other[apart[0]]]}: they are in different components, which this fit "
-            'cannot compare. Prior "hierarchical" puts all teams on one scale.'
+            f"No chain of games links {teams[one[apart[0]]]} to {teams[other[apart[0]]]}: they are "
+            'in different components, which this fit cannot compare. Prior "hierarchical" puts '
+            "all teams on one scale."
         )
-    design = terms.design(one, other, venue, dict(zip(columns, values, strict=True)))
-    return design, given[0].shape

@@ -25,7 +25,7 @@ def errors_of(model: Model, estimate: Estimate) -> Errors:
     if options.errors == "robust":
         by = f", clustered by {_listing(used)}" if used else ""
         return Errors("robust", used, f"Errors are the sandwich (HC0){by}, as was asked.")
-    used = [each for each in used if each.count < model.games.played.sum()]
+    used = [each for each in used if each.count < model.count]
     kind, notes = "model", []
     if estimate.dispersion < 1:
         kind = "ties"

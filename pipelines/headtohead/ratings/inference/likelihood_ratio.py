@@ -53,6 +53,8 @@ def _require_comparable(a: Fit, b: Fit) -> None:
                 f'"{fit.estimate.method}". {fit.estimate.note or "Use prior none."}'
             )
     one, other = (fit.model.pairings for fit in (a, b))
+    if bool(a.model.problem.orders) != bool(b.model.problem.orders):
+        raise ModelError("compare cannot set a fit to races or ballots against one to games.")
     same = np.array_equal(a.teams, b.teams) and np.array_equal(one.key, other.key)
     if not same or not np.allclose(one.results, other.results):
         raise ModelError(

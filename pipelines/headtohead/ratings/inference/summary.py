@@ -24,11 +24,15 @@ def summary(
     model: Model, estimate: Estimate, overview: dict[str, Any], terms: Table, judges: Table | None
 ) -> str:
     method = _METHODS.get(estimate.method, estimate.method)
-    counts = (_count(overview[name], name) for name in ("games", "teams", "components"))
+    nouns = {name: name for name in ("games", "teams", "components")}
+    title, ties = "Bradley-Terry", f"; ties: {model.options.ties}"
+    if model.problem.orders:
+        title, ties, nouns = "Plackett-Luce", "", nouns | {"games": "contests", "teams": "entrants"}
+    counts = (_count(overview[name], noun) for name, noun in nouns.items())
     sections = [
         [
-            f"Bradley-Terry model: {method} ({estimate.method})",
-            f"{', '.join(counts)}; ties: {model.options.ties}",
+            f"{title} model: {method} ({estimate.method})",
+            f"{', '.join(counts)}{ties}",
             *filter(None, [estimate.note, overview["errors_note"], overview["misfit"]]),
             *([] if estimate.converged else ["The fit did not converge: try a narrower prior."]),
         ],
@@ -85,6 +89,8 @@ def _other_parameters(model: Model, estimate: Estimate, overview: dict[str, Any]
         )
     if overview["reliability"] is not None:
         lines.append(f"Reliability of the scale: {overview['reliability']:.3f}")
+    if overview.get("split_half") is not None:
+        lines.append(f"Split-half reliability: {overview['split_half']:.3f}")
     return lines
 
 
@@ -101,14 +107,16 @@ def _deviances(model: Model, estimate: Estimate, overview: dict[str, Any]) -> li
             f"    Null deviance: {null}",
             f"Residual deviance: {residual} at the posterior mean",
         ]
+    fit = [f"Log-likelihood: {overview['log_likelihood']:.3f}", f"AIC: {overview['aic']:.2f}"]
+    if model.problem.orders:
+        return [f"    Null deviance: {null}", f"Residual deviance: {residual}", *fit]
     rows = np.count_nonzero(model.played)
     with_ties = model.terms.models_ties
     cells = rows * (1 + with_ties)
     return [
         f"    Null deviance: {null}  on {cells - with_ties}  degrees of freedom",
         f"Residual deviance: {residual}  on {cells - estimate.free_parameters}  degrees of freedom",
-        f"Log-likelihood: {overview['log_likelihood']:.3f}",
-        f"AIC: {overview['aic']:.2f}",
+        *fit,
     ]
 
 
@@ -118,7 +126,7 @@ def _judges(judges: Table, most: int = 5) -> list[str]:
         for judge, games, *figures in zip(*(each[:most] for each in judges.values()), strict=True)
     ]
     title = f"Judges, least consistent first ({len(cells)} of {len(judges['judge']):,}):"
-    return [title, *_aligned([["", "games", "agreement", "expected", "infit"], *cells])]
+    return [title, *_aligned([["", "games", "agreement", "expected", "infit", "outfit"], *cells])]
 
 
 def _aligned(rows: list[list[str]]) -> list[str]:

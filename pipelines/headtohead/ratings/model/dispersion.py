@@ -23,7 +23,7 @@ def is_share(games: Comparisons) -> Flags:
 def shortfall(model: Model) -> float:
     """Σ y(1 − y) over the games."""
     options, matchups, games = model.options, model.matchups, model.games
-    if model.terms.models_ties:
+    if model.terms.models_ties or model.problem.orders:
         return 0.0
     total = matchups.ties.sum() / 4 if options.ties == "half" else 0.0
     if matchups.overtime is not None:

@@ -35,10 +35,17 @@ class Model:
         return self.problem_of(self.matchups)
 
     def problem_of(self, games: Comparisons) -> Problem:
-        terms = self.terms
-        unit = np.where(np.isinf(terms.prior_sd), 1, terms.prior_sd)
         results = count_results(games, self.options)
-        return Problem(terms.design_of(games), results, terms.likelihood, unit)
+        return Problem(self.terms.design_of(games), results, self.terms.likelihood, self.units)
+
+    @property
+    def units(self) -> Floats:
+        return np.where(np.isinf(self.terms.prior_sd), 1, self.terms.prior_sd)
+
+    @cached_property
+    def count(self) -> float:
+        """Of the games that count."""
+        return float(self.played.sum())
 
     @cached_property
     def pairings(self) -> Pairings:
@@ -51,6 +58,8 @@ class Model:
     @cached_property
     def adaptive(self) -> bool:
         """Whether pairs seem to have been chosen by earlier results."""
+        if self.games.partners is not None:
+            return False
         played, hosted = self.played_by_team, bool(self.matchups.at_home.any())
         return could_matter(played) and looks_adaptive(self.pairs, played, hosted)
 
@@ -99,6 +108,8 @@ class Model:
         return references[scale]
 
     def centring(self, one_scale: bool) -> Centring:
+        if self.games.uneven:  # the level of all abilities is then what a second player adds
+            return Centring(np.full(self.terms.width, -1))
         return self._centred_together if one_scale else self._centred_apart
 
     @cached_property

@@ -111,10 +111,16 @@ class Terms:
         return sds
 
     def design(
-        self, first: Ints, second: Ints, at_home: NDArray[Any], columns: Table | None = None
+        self,
+        first: Ints,
+        second: Ints,
+        at_home: NDArray[Any],
+        columns: Table | None = None,
+        partners: Ints | None = None,
     ) -> Design:
         """`at_home` is 1 where the first side hosts and -1 where the second does."""
-        entries = [Entry(first, 1.0), Entry(second, -1.0)]
+        players = _players(first, second, partners)
+        entries = players.copy()
         if self.home:
             venue = at_home.astype(float)
             entries.append(Entry(np.full(first.shape, self.blocks["home"].start), venue))
@@ -122,23 +128,21 @@ class Terms:
                 host = np.where(venue < 0, second, first)
                 entries.append(Entry(self.blocks["team_homes"].start + host, venue))
         if columns:
-            entries += self._game_entries(columns) + self._judge_entries(first, second, columns)
+            entries += self._game_entries(columns) + self._judge_entries(players, columns)
         return Design(tuple(entries), self.width)
 
     def design_of(self, games: Comparisons) -> Design:
         at_home = np.ones(len(games.first)) if games.sides == "listed" else games.at_home
-        return self.design(games.first, games.second, at_home, games.columns)
+        return self.design(games.first, games.second, at_home, games.columns, games.partners)
 
     def design_without_abilities(self, games: Comparisons) -> Design:
         """For ability = xβ: the teams' covariates take the place of the teams."""
         teams, start = len(self.teams), self.blocks["traits"].start
         entries = [
-            Entry(
-                np.full(len(games.first), start + place), trait[games.first] - trait[games.second]
-            )
+            Entry(np.full(len(games.first), start + place), np.subtract(*games.by_side(trait)))
             for place, trait in enumerate(self.traits.T)
         ]
-        entries += self.design_of(games).entries[2:]
+        entries += self.design_of(games).entries[2 if games.partners is None else 4 :]
         moved = tuple(Entry(parameter - teams, value) for parameter, value in entries)
         return Design(moved, self.width - teams)
 
@@ -156,16 +160,25 @@ class Terms:
             start += len(covariate.labels)
         return entries
 
-    def _judge_entries(self, first: Ints, second: Ints, columns: Table) -> list[Entry]:
+    def _judge_entries(self, players: list[Entry], columns: Table) -> list[Entry]:
         entries, start, teams = [], self.blocks["judge"].start, len(self.teams)
         for covariate in self.judge:
             if covariate.name in columns and covariate.labels:
                 # Centred, to rank for the average judge and not for one aged 0.
                 column, value = covariate.code(np.asarray(columns[covariate.name]), centred=True)
                 block = start + column * teams
-                entries += [Entry(block + first, value), Entry(block + second, -value)]
+                entries += [Entry(block + player, sign * value) for player, sign in players]
             start += len(covariate.labels) * teams
         return entries
+
+
+def _players(first: Ints, second: Ints, partners: Ints | None) -> list[Entry]:
+    """A side's ability is the sum of its players'."""
+    entries = [Entry(first, 1.0), Entry(second, -1.0)]
+    if partners is not None:
+        for (lead, sign), partner in zip(entries[:2], partners.T, strict=True):
+            entries.append(Entry(np.where(partner < 0, lead, partner), sign * (partner >= 0)))
+    return entries
 
 
 def _home_effect(games: Comparisons, options: ModelOptions) -> bool | Literal["team"]:

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from headtohead.ratings.data.comparisons import Flags, Ints
+from headtohead.reader.file_rows import ALL
 from headtohead.reader.formats.sheets import header_key
-from headtohead.reader.games import ALL, FileGames
+from headtohead.reader.games import FileGames
 from headtohead.reader.values.cells import quoted, row_groups
 from headtohead.reader.values.names import Sides, unify
 from headtohead.reader.values.outcomes import Tally, turn
@@ -188,7 +189,7 @@ def _refuse_disputes(games: FileGames, meeting: Columns, turned: Flags, paired: 
 def opponents_are_spelled_as_teams(games: FileGames) -> FileGames:
     """Team logs shorten their opponents' names. An opponent with a team's games is that team."""
     sides, settings = games.sides, games.settings
-    if games.roles.pair.family != "own" or settings.listed == "once":
+    if games.roles.pair.family != "own" or settings.listed == "once" or sides.lineups:
         return games
     logs, opposes = (
         np.bincount(each, minlength=len(sides.teams)) for each in (sides.first, sides.second)
@@ -220,7 +221,7 @@ def opponents_are_spelled_as_teams(games: FileGames) -> FileGames:
             same[opponent] = found[0]
     renamed = np.flatnonzero(same != np.arange(len(same)))
     games.account.took({sides.teams[at]: f"{sides.teams[same[at]]}" for at in renamed[:10]})
-    return replace(games, sides=Sides(sides.teams, sides.first, same[sides.second]))
+    return replace(games, sides=replace(sides, second=same[sides.second]))
 
 
 def _shortens(one: str, other: str) -> bool:

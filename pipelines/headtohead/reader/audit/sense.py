@@ -8,7 +8,6 @@ import numpy as np
 from headtohead.ratings.data.comparisons import Flags
 from headtohead.reader.formats.sheets import header_key
 from headtohead.reader.games import FileGames
-from headtohead.reader.layouts.crowds import NO_CONTESTS
 from headtohead.reader.layouts.layout import NAME_THE_SIDES
 from headtohead.reader.values.cells import fold, listed, quoted
 from headtohead.reader.values.numbers import MISSING, NO
@@ -21,11 +20,11 @@ def sides_are_teams(games: FileGames) -> FileGames:
     """The sides may instead point at other columns, or be texts that never come up again."""
     roles, teams, sheet = games.roles, games.sides.teams, games.roles.sheet
     sides = listed([roles.title("first"), roles.title("second")])
-    if not roles.named & {"first", "home", "loser", "team", "matchup"}:
+    if not roles.named & {"first", "home", "loser", "team", "matchup"} and not games.sides.lineups:
         if columns := _columns_named(games):
-            advice = NO_CONTESTS if len(columns) > 2 else NAME_THE_SIDES
             raise sheet.error(
-                f"{sides} point at the columns {listed(columns)}, which hold the sides. {advice}"
+                f"{sides} point at the columns {listed(columns)}, which hold the sides. "
+                + NAME_THE_SIDES
             )
         if len(teams) > 0.9 * len(games.rows) >= 18 and "count" not in games.rows:
             found = f"{sides} name {len(teams):,} teams in only {len(games.rows):,} rows"

@@ -20,25 +20,27 @@ from headtohead.reader.formats.sheets import (
     grid_sheet,
 )
 
-_SEPARATORS = ",;\t| "
+SEPARATORS = ",;\t| "
 _BULK_BYTES = 1_000_000  # above this, Arrow repays the time that it takes to import
 _LONGEST_CELL = 100_000_000
 _END = "\uffff"  # read after the last line, so that a quotation still open takes it in
 
 
-def delimited_sheet(source: str, data: bytes, encoding: str, is_header: HeaderTest | None) -> Sheet:
+def delimited_sheet(
+    source: str, data: bytes, encoding: str, is_header: HeaderTest | None, separators: str
+) -> Sheet:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
-    separator, top = _find_separator(source, data, encoding, is_header)
+    separator, top = _find_separator(source, data, encoding, is_header, separators)
     bulk = partial(_load_regular, data, encoding, separator) if len(data) > _BULK_BYTES else None
     return grid_sheet(source, top, partial(_lines, source, data, encoding, separator), bulk)
 
 
 def _find_separator(
-    source: str, data: bytes, encoding: str, is_header: HeaderTest | None
+    source: str, data: bytes, encoding: str, is_header: HeaderTest | None, separators: str
 ) -> tuple[str, Top]:
     """Take the separator that gives a known header, or else the most rows that fit theirs."""
     tops, errors = dict[str, Top](), []
-    for separator in _SEPARATORS:
+    for separator in separators:
         try:
             top = find_top(_lines(source, data, encoding, separator), is_header)
         except InputError as error:

@@ -13,7 +13,7 @@ from typing import IO, TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from headtohead.errors import HeadToHeadError, InputError
 from headtohead.reader.formats.columnar import arrow_sheet, frame_sheet, parquet_sheet
-from headtohead.reader.formats.delimited import delimited_sheet
+from headtohead.reader.formats.delimited import SEPARATORS, delimited_sheet
 from headtohead.reader.formats.pgn import pgn_sheet
 from headtohead.reader.formats.records import json_sheet
 from headtohead.reader.formats.sheets import HeaderTest, Sheet
@@ -39,20 +39,27 @@ _PGN_START = re.compile(r'^\[\w+\s+"', re.MULTILINE)
 
 
 def open_sheet(
-    source: Source, is_header: HeaderTest | None = None, sheet: str | None = None
+    source: Source,
+    is_header: HeaderTest | None = None,
+    sheet: str | None = None,
+    separators: str = SEPARATORS,
 ) -> Sheet:
     if isinstance(source, str | os.PathLike):
         if source == "-":
             name = "standard input"
-            return _file_sheet(name, _read_all(name, sys.stdin.buffer), is_header, sheet)
+            return _file_sheet(
+                name, _read_all(name, sys.stdin.buffer), is_header, sheet, separators
+            )
         path = Path(source).expanduser()
         size = path.stat().st_size
         refuse_past_limit(str(path), size, "bytes")
         with path.open("rb") as stream:
-            return _file_sheet(str(path), _read_all(str(path), stream, size), is_header, sheet)
+            return _file_sheet(
+                str(path), _read_all(str(path), stream, size), is_header, sheet, separators
+            )
     if hasattr(type(source), "read"):
         name = str(getattr(source, "name", "the stream"))
-        return _file_sheet(name, _read_all(name, source), is_header, sheet)
+        return _file_sheet(name, _read_all(name, source), is_header, sheet, separators)
 
     import pandas as pd
 
@@ -66,7 +73,9 @@ def open_sheet(
         raise HeadToHeadError(f"Give a path, an open file or a table: {error}") from None
 
 
-def _file_sheet(name: str, data: bytes, is_header: HeaderTest | None, sheet: str | None) -> Sheet:
+def _file_sheet(
+    name: str, data: bytes, is_header: HeaderTest | None, sheet: str | None, separators: str
+) -> Sheet:
     if data.startswith(b"\x1f\x8b"):
         try:
             data = _read_all(name, gzip.GzipFile(fileobj=io.BytesIO(data)))
@@ -84,7 +93,7 @@ def _file_sheet(name: str, data: bytes, is_header: HeaderTest | None, sheet: str
         return json_sheet(name, data.decode(encoding, "replace"))
     if (tag := _PGN_START.search(start)) and "," not in start[: tag.start()]:
         return pgn_sheet(name, data.decode(encoding, "replace"))
-    return delimited_sheet(name, data, encoding, is_header)
+    return delimited_sheet(name, data, encoding, is_header, separators)
 
 
 def _read_all(name: str, stream: Any, expected: int = 0) -> bytes:

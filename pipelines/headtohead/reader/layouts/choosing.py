@@ -4,21 +4,28 @@ from collections.abc import Mapping
 
 from headtohead.reader.account import Account
 from headtohead.reader.formats.sheets import Sheet
-from headtohead.reader.layouts.crowds import Contest, Doubles
-from headtohead.reader.layouts.layout import NAME_THE_SIDES, Layout
+from headtohead.reader.layouts import contests
+from headtohead.reader.layouts.doubles import Doubles
+from headtohead.reader.layouts.layout import NAME_THE_SIDES, TwoSides
 from headtohead.reader.layouts.matchups import SidesInOneCell
 from headtohead.reader.layouts.row_per_side import RowPerSide
 from headtohead.reader.layouts.squares import Square
 from headtohead.reader.layouts.two_columns import TwoColumns
 
+Layout = TwoSides | contests.ContestLayout
+
 # The first that fits is taken.
 LAYOUTS: tuple[type[Layout], ...] = (
     Square,
+    contests.RowPerEntrant,
     RowPerSide,
     SidesInOneCell,
+    contests.RankColumns,
+    contests.FieldColumns,
     Doubles,
-    Contest,
+    contests.Unordered,
     TwoColumns,
+    contests.ColumnPerEntrant,
 )
 
 

@@ -17,7 +17,7 @@ NAME_THE_SIDES = (
 
 
 class Layout(ABC):
-    """One way to lay results out. It turns a sheet into one with two sides in each row."""
+    """One way to lay results out."""
 
     description = ""  # how the file was read, where its columns do not say
 
@@ -28,10 +28,6 @@ class Layout(ABC):
 
     @abstractmethod
     def fits(self) -> bool: ...
-
-    @abstractmethod
-    def roles(self) -> Roles:
-        """The sides and the outcome."""
 
     @property
     def sides_named(self) -> bool:
@@ -49,6 +45,14 @@ class Layout(ABC):
 
     def has_two_sides(self) -> bool:
         return self.sides_named or not all(pair.guessed for pair in self.headers.pairs)
+
+
+class TwoSides(Layout):
+    """Turns a sheet into one with two sides in each row."""
+
+    @abstractmethod
+    def roles(self) -> Roles:
+        """The sides and the outcome."""
 
     def with_outcome(self, sheet: Sheet, pairs: list[Pair], named: Mapping[str, int]) -> Roles:
         """Take the first pair of sides for which some column says who won."""

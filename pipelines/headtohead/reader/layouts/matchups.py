@@ -3,14 +3,14 @@
 from functools import partial
 
 from headtohead.reader.formats.sheets import Derived
-from headtohead.reader.layouts.layout import Layout
+from headtohead.reader.layouts.layout import TwoSides
 from headtohead.reader.layouts.pairs import Pair
 from headtohead.reader.layouts.roles import Roles
 from headtohead.reader.values.cells import listed
 from headtohead.reader.values.venues import MATCHUP
 
 
-class SidesInOneCell(Layout):
+class SidesInOneCell(TwoSides):
     def fits(self) -> bool:
         if "matchup" in self.named:
             self.found = [self.named["matchup"]]

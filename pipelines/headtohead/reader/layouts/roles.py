@@ -34,6 +34,7 @@ class Roles:
         self.glance = Glance(sheet, pair)
         # A score such as 3-2 follows the order of the columns.
         self.visitor_leads = pair.lead == "home" and pair.second < pair.first
+        self.side_words: list[str] = []  # that the headers of each side's partners share
         self.linked = False  # whether the key joined two rows into each game
         self.at = {role: at for role, at in named.items() if role not in SIDE_ROLES}
         if "winner" in named and pair.lead != "winner":

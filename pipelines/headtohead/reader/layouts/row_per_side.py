@@ -4,9 +4,9 @@ import numpy as np
 
 from headtohead.ratings.data.comparisons import Ints
 from headtohead.reader.formats.sheets import Derived
-from headtohead.reader.layouts.crowds import NO_CONTESTS
+from headtohead.reader.layouts.contests import NAME_THE_PLACES
 from headtohead.reader.layouts.headers import SINGLES
-from headtohead.reader.layouts.layout import Layout
+from headtohead.reader.layouts.layout import TwoSides
 from headtohead.reader.layouts.pairs import Pair
 from headtohead.reader.layouts.roles import Roles
 from headtohead.reader.values.cells import quoted, row_groups
@@ -16,7 +16,7 @@ from headtohead.reader.values.venues import MATCHUP
 _KEYS = [*SINGLES["game_id"], "game", "match", "gamenumber", "matchnumber", "matchno"]
 
 
-class RowPerSide(Layout):
+class RowPerSide(TwoSides):
     """Gives each row its opponent's columns too, which makes the file a log of each team."""
 
     def fits(self) -> bool:
@@ -55,7 +55,9 @@ class RowPerSide(Layout):
         seconds[game[second_side][::-1]] = np.flatnonzero(second_side)[::-1]
         rows.refuse(
             second_side & (team != team[seconds][game]),
-            lambda row: f"the game {quoted(rows['game_id'][row])} has a third side. {NO_CONTESTS}",
+            lambda row: (
+                f"the game {quoted(rows['game_id'][row])} has a third side. {NAME_THE_PLACES}"
+            ),
         )
         return np.where(second_side, firsts[game], np.where(filled, seconds[game], -1))
 

@@ -5,7 +5,7 @@ import numpy as np
 from headtohead.names import name_key
 from headtohead.reader.formats.sheets import SAMPLE_ROWS, Sheet, header_key
 from headtohead.reader.layouts.headers import SINGLES
-from headtohead.reader.layouts.layout import Layout
+from headtohead.reader.layouts.layout import TwoSides
 from headtohead.reader.layouts.pairs import Pair, indexed
 from headtohead.reader.layouts.roles import Roles
 from headtohead.reader.layouts.sniffing import holds_text
@@ -18,7 +18,7 @@ _BOTH_WAYS = "A square table names the same teams along the top and down the sid
 _EMPTY = frozenset(("", "0"))
 
 
-class Square(Layout):
+class Square(TwoSides):
     description = "a square table of wins, row over column"
 
     def fits(self) -> bool:

@@ -1,12 +1,12 @@
 """The usual layout: a row for each game, and a column for each side."""
 
-from headtohead.reader.layouts.layout import NAME_THE_SIDES, Layout
+from headtohead.reader.layouts.layout import NAME_THE_SIDES, TwoSides
 from headtohead.reader.layouts.pairs import named_pair
 from headtohead.reader.layouts.roles import Roles
 from headtohead.reader.values.cells import listed
 
 
-class TwoColumns(Layout):
+class TwoColumns(TwoSides):
     def fits(self) -> bool:
         given = named_pair(self.sheet, self.named)
         self.pairs = [given] if given else self.likely_pairs()

@@ -79,13 +79,45 @@ def _groups_that_meet(
 
 
 @dataclass(frozen=True)
+class Lineups:
+    """The players behind the sides of doubles."""
+
+    players: Names  # sorted
+    members: Ints  # sides x 2: positions in `players`, and -1 for no partner
+    marks: tuple[str, ...]  # that may stand between partners in a cell
+
+    def named_in(self, cells: Cells, sides: Ints) -> Flags:
+        """Tell where a column names a side: by one of its players, or by both in any order."""
+        find = name_finder(self.players.tolist())
+        between = re.compile("|".join(map(re.escape, self.marks)))
+        found = np.full((len(cells.values), 2), -2)
+        for code, value in enumerate(cells.values):
+            names = [value] if find(value) else between.split(value)
+            if len(names) <= 2:
+                found[code] = [(find(name.strip()) or [-2])[0] for name in names]
+        named = found[cells.codes][:, :, None] == self.members[sides][:, None]
+        return np.asarray(named.any(axis=2).all(axis=1))
+
+
+@dataclass(frozen=True)
 class Sides:
     teams: Names  # sorted
     first: Ints  # positions in `teams`
     second: Ints
+    lineups: Lineups | None = None  # in doubles, where `teams` are pairs
+
+    def players(self) -> tuple[Names, Ints, Ints, Ints | None]:
+        """Those who are rated, each side's first of them, and both sides' partners, if any."""
+        if self.lineups is None:
+            return self.teams, self.first, self.second, None
+        first, second = self.lineups.members[self.first], self.lineups.members[self.second]
+        partners = np.column_stack([first[:, 1], second[:, 1]])
+        return self.lineups.players, first[:, 0], second[:, 0], partners
 
     def named_in(self, cells: Cells) -> tuple[Flags, Flags]:
         """Tell where a column names the first side, and where the second."""
+        if lineups := self.lineups:
+            return lineups.named_in(cells, self.first), lineups.named_in(cells, self.second)
         find = name_finder(self.teams.tolist())
         found = [(find(value) or [-1])[0] for value in cells.values]
         if max(found, default=-1) < 0:
@@ -102,12 +134,16 @@ def read_sides(rows: Rows, exact: bool, account: Account) -> list[Sides]:
     every_way = []
     for pair in pairs:
         teams, positions, merged = unify([rows[role] for role in pair], exact, opposed=True)
-        every_way.append(Sides(teams, *positions))
+        every_way.append(Sides(teams, positions[0], positions[1]))
+    note_merges(merged, account)
+    return every_way
+
+
+def note_merges(merged: list[list[str]], account: Account) -> None:
     if merged:
         more = f", and so for {len(merged) - 3:,} more names" * (len(merged) > 3)
         spellings = "; ".join(listed(group, 4) for group in merged[:3])
         account.notes.append(f"Merged {spellings}{more} (--names exact merges none).")
-    return every_way
 
 
 def identify(by_name: Sides, by_id: Sides | None = None) -> Sides:

@@ -120,6 +120,7 @@ class ResultColumn:
         pair, values = self.roles.pair, self.cells.values
         words = {fold(value) for value in values}
         headers = {self.roles.key("first"): FIRST, self.roles.key("second"): SECOND}
+        headers |= zip(self.roles.side_words, (FIRST, SECOND), strict=False)
         numbers = {
             value: number
             for value in values
