@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from clusters import clusters
+from contests import races, studies
 from fits import bayes, fit, large
 from forecasts import forecasts
 from growth import growth
@@ -13,8 +14,9 @@ from odds import odds, playoff_brier
 from pipeline import nfl, pipeline
 from reading import reading
 
-ON_REAL_DATA = (pipeline, nfl, bayes, forecasts, odds, playoff_brier)
-PARTS = {part.__name__: part for part in (*ON_REAL_DATA, fit, large, clusters, reading, growth)}
+ON_REAL_DATA = (pipeline, nfl, bayes, forecasts, odds, playoff_brier, races)
+SIMULATED = (fit, large, clusters, reading, growth, studies)
+PARTS = {part.__name__: part for part in (*ON_REAL_DATA, *SIMULATED)}
 
 for name in sys.argv[1:] or PARTS:
     if name not in PARTS:

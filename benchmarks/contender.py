@@ -38,6 +38,19 @@ def choix(games: pd.DataFrame) -> tuple[Any, Any]:
     return names, ilsr_pairwise(len(names), winner_first.tolist())
 
 
+def choix_orders(contests: pd.DataFrame) -> tuple[Any, Any]:
+    from choix import ilsr_rankings
+
+    if "place" in contests:
+        codes, names = pd.factorize(contests.driver)
+        ordered = contests.assign(code=codes).sort_values("place")
+        orders = ordered.groupby("race").code.agg(list).tolist()
+    else:
+        codes, names = pd.factorize(contests.to_numpy().ravel())
+        orders = codes.reshape(contests.shape).tolist()
+    return names, ilsr_rankings(len(names), orders)
+
+
 def arena_rank(games: pd.DataFrame) -> tuple[Any, Any]:
     from arena_rank.models.bradley_terry import BradleyTerry
     from arena_rank.utils.data_utils import PairDataset
@@ -49,7 +62,7 @@ def arena_rank(games: pd.DataFrame) -> tuple[Any, Any]:
 
 if __name__ == "__main__":
     library, path, repeats, *rest = sys.argv[1:]
-    fit = {f.__name__: f for f in (headtohead, evalica, choix, arena_rank)}[library]
+    fit = {f.__name__: f for f in (headtohead, evalica, choix, choix_orders, arena_rank)}[library]
     games, options = pd.read_csv(path), json.loads(rest[0]) if rest else {}
     times = []
     for _ in range(1 + int(repeats)):

@@ -113,8 +113,7 @@ class RowPerEntrant(ContestLayout):
             return False
         key = at.get("contest", at.get("date", 0))
         if "place" in at:
-            cells = [cell for cell in self.sheet.sample(at["place"], 100) if cell]
-            if 2 * sum(any(map(str.isdigit, cell)) for cell in cells) < len(cells):
+            if not any(cell[:1].isdigit() for cell in self.sheet.sample(at["place"])):
                 return False  # a position on the field, or a town
             plain = self.headers.keys[at["place"]] != "time" and "contest" in at
             if plain and not self.headers.singles(SINGLES["result"]):
