@@ -7,9 +7,10 @@ played as (
     select season, count(*) as games from core.games where outcome is not null group by all
 )
 
-select format(
-    'The matchups of {} count {} games of {}.', season, coalesce(counted.games, 0), coalesce(played.games, 0)
-) as problem
+select
+    format(
+        'The matchups of {} count {} games of {}.', season, coalesce(counted.games, 0), coalesce(played.games, 0)
+    ) as problem
 from counted
 full join played using (season)
 where counted.games is distinct from played.games

@@ -67,4 +67,4 @@ select
     if(swapped, sited.home_partner, sited.away_partner) as away_partner,
     to_json(details)::varchar as details  -- DuckDB 1.0 cannot open a column of empty maps or lists
 from sited
-order by league, season, date, source_line
+order by season, date, source_line

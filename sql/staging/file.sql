@@ -1,11 +1,18 @@
 -- One row per game, or entrant of a contest, of a league's results files, numbered within its season.
 -- Identical rows of one file are separate games.
-with names as (
+with line_ups as (
+    select distinct
+        league, season, source_file,
+        home_key, away_key, home_partner_key, away_partner_key, home, away, home_partner, away_partner
+    from raw.file
+),
+
+names as (
     select distinct
         league, season, source_file,
         unnest([home_key, away_key, home_partner_key, away_partner_key]) as team_key,
         unnest([home, away, home_partner, away_partner]) as team
-    from raw.file
+    from line_ups
 ),
 
 spellings as (  -- a team that files spell differently takes its latest spelling

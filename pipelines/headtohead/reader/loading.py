@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +28,7 @@ from headtohead.settings.reading import ReadSettings
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_OUTCOMES = np.array(["home", "away", "tie", None], object)
+_OUTCOMES = ("home", "away", "tie")  # and then a game to come
 
 
 def load_games(
@@ -66,8 +66,8 @@ def _entries(contests: FileContests, dates_matter: bool) -> pa.Table:
     contests = contests.without(contests.stages["exhibition"], "is an exhibition")
     rows, entrant = contests.rows, contests.entrant
     columns = _occasions(contests, dates_matter) | {
-        "home": contests.teams[entrant],
-        "home_key": _keys(contests.teams, contests.settings)[entrant],
+        "home": _spelled(contests.teams, entrant),
+        "home_key": _spelled(_keys(contests.teams, contests.settings), entrant),
         "contest_number": contests.contest.astype(np.int32),
         "place": np.where(np.isfinite(contests.place), contests.place, np.nan),
     }
@@ -94,7 +94,7 @@ def _games(
     row, outcome = row[kept], outcome[kept]
     table = pa.table({name: pa.array(values, from_pandas=True) for name, values in columns.items()})
     table = table.append_column("details", _as_map(asked.read(games), len(table))).take(row)
-    table = table.append_column("outcome", pa.array(_OUTCOMES, pa.string()).take(outcome))
+    table = table.append_column("outcome", _spelled(_OUTCOMES, np.where(outcome < 3, outcome, -1)))
 
     account, lines = games.account, games.rows.lines
     account.leave_out("is an exhibition", lines[stages["exhibition"]])
@@ -135,7 +135,7 @@ def _occasions(read: FileRows, dates_matter: bool) -> Table:
     columns: Table = {
         "source_line": rows.lines.astype(np.int32),
         "season": seasons,
-        "stage": np.array(["regular", "post"], object)[read.stages["post"].astype(int)],
+        "stage": _spelled(["regular", "post"], read.stages["post"].astype(np.int8)),
     }
     try:
         if (dates := read.dates()) is not None:
@@ -144,6 +144,14 @@ def _occasions(read: FileRows, dates_matter: bool) -> Table:
         if dates_matter:
             raise
     return columns | ({"judge": read.people("judge")[0]} if "judge" in rows else {})
+
+
+def _spelled(words: Iterable[str], positions: Ints) -> Any:
+    """A column of text that holds each word once, however many rows it has. -1 is NULL."""
+    import pyarrow as pa
+
+    codes = pa.array(positions.astype(np.int32), mask=positions < 0)
+    return pa.DictionaryArray.from_arrays(codes, pa.array(list(words), pa.string()))
 
 
 def _keys(teams: Names, settings: ReadSettings) -> Names:
@@ -161,17 +169,17 @@ def _columns(games: FileGames) -> Table:
     who = {"home": first, "away": second}
     if partners is not None:
         who |= {"home_partner": partners[:, 0], "away_partner": partners[:, 1]}
-    names, keys = (np.append(each, [None]) for each in (teams, _keys(teams, games.settings)))
+    keys = _keys(teams, games.settings)
     columns: dict[str, Any] = {
-        **{role: names[positions] for role, positions in who.items()},
-        **{f"{role}_key": keys[positions] for role, positions in who.items()},
+        **{role: _spelled(teams, positions) for role, positions in who.items()},
+        **{f"{role}_key": _spelled(keys, positions) for role, positions in who.items()},
         "home_score": tally.scores and tally.scores[0],
         "away_score": tally.scores and tally.scores[1],
         "margin": tally.margin,
         "home_share": np.where(tally.played, tally.first_wins, np.nan) if tally.in_shares else None,
         "overtime": None if overtime is None else OVERTIMES[overtime],
         "neutral": games.hosts == 0,
-        "sides": np.full(len(rows), games.order, object),
+        "sides": _spelled([games.order], np.zeros(len(rows), np.int8)),
         **{role: rows[role].texts() for role in ("prompt", "notes") if role in rows},
     }
     return {name: values for name, values in columns.items() if values is not None}
