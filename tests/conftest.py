@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -5,11 +6,16 @@ import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from headtohead.settings.project import Project
 
 SHARED = Path(__file__).parents[2] / "shared"
+
+# Two workers fill two cores, where BLAS's own threads would only spin. Nothing has loaded it yet.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+gc.set_threshold(200_000)  # as the command does
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
@@ -31,12 +37,42 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def published(tmp_path_factory):
-    """The leagues `club` and `ball`, published once for all tests. Change only a copy."""
+def made_once(tmp_path_factory, worker_id):
+    """Give a folder that `make` has filled, once for all workers. Change only a copy of it."""
+    common = tmp_path_factory.getbasetemp()
+    common = common if worker_id == "master" else common.parent
+
+    def folder_for(name, make):
+        with FileLock(common / f"{name}.lock"):
+            if not (common / f"{name}.made").exists():
+                shutil.rmtree(common / name, ignore_errors=True)
+                (common / name).mkdir()
+                make(common / name)
+                (common / f"{name}.made").touch()
+        return common / name
+
+    return folder_for
+
+
+@pytest.fixture(scope="session")
+def published(made_once):
+    """The leagues `club` and `ball`, published."""
     from projects import run_cleanly, two_leagues
 
-    run_cleanly(project := two_leagues(tmp_path_factory.mktemp("published")))
-    return project
+    return Project.at(made_once("published", lambda folder: run_cleanly(two_leagues(folder))))
+
+
+@pytest.fixture(scope="session")
+def demo_run(made_once, command):
+    """The folder in which `headtohead demo` ran, with what it printed in `stdout` and `stderr`."""
+
+    def make(folder):
+        ran = command("demo", cwd=folder)
+        assert ran.returncode == 0, ran.stderr
+        (folder / "stdout").write_text(ran.stdout, "utf-8")
+        (folder / "stderr").write_text(ran.stderr, "utf-8")
+
+    return made_once("demo", make)
 
 
 @pytest.fixture
@@ -71,7 +107,15 @@ def install(uv, tmp_path):
 
     def python_with(package):
         site = tmp_path / "site"
-        arguments = ["--quiet", "--no-deps", "--python", sys.executable, "--target", site]
+        arguments = [
+            "--quiet",
+            "--no-deps",
+            "--compile-bytecode",
+            "--python",
+            sys.executable,
+            "--target",
+            site,
+        ]
         subprocess.run([uv, "pip", "install", *arguments, package], check=True)
         options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}, "text": True}
         return lambda *arguments: subprocess.check_output([sys.executable, *arguments], **options)

@@ -13,7 +13,7 @@ from headtohead.errors import HeadToHeadError
 from headtohead.modelling.assets import graph
 from headtohead.orchestration.definitions import definitions
 from headtohead.orchestration.location import Location
-from headtohead.orchestration.outcome import Request
+from headtohead.orchestration.outcome import RunOptions
 from headtohead.orchestration.terminal import run_leagues
 from headtohead.settings.project import Project
 from headtohead.warehouse.build import open_build
@@ -39,7 +39,7 @@ def two_leagues(folder, more=""):
 
 
 def run(project, *leagues, **options):
-    return run_leagues(project, Request(leagues, **options))
+    return run_leagues(project, RunOptions(leagues, **options))
 
 
 def run_cleanly(project, *leagues, **options):

@@ -124,17 +124,10 @@ def refuse_download(_session, request, **_options):
     pytest.fail(f"an example asks for {request.url}: mark it <!-- not run: reason -->")
 
 
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("docs") / "demo"
-    headtohead("demo", str(folder))
-    return folder
-
-
 @pytest.fixture
-def in_demo(demo, tmp_path, monkeypatch):
+def in_demo(demo_run, tmp_path, monkeypatch):
     for folder in (tmp_path / "project", tmp_path / "project" / "demo"):
-        shutil.copytree(demo, folder, ignore=shutil.ignore_patterns("dagster*"))
+        shutil.copytree(demo_run / "demo", folder, ignore=shutil.ignore_patterns("dagster*"))
     monkeypatch.chdir(tmp_path / "project")
     monkeypatch.setattr(requests.Session, "send", refuse_download)
 

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import subprocess
 import sys
 
 import pandas as pd
@@ -12,13 +13,13 @@ from headtohead.cli.app import main
 from headtohead.demo.project import TRUTH, make_demo
 from headtohead.demo.simulation import SPORTS, simulate_league
 from headtohead.settings.project import Project
-from projects import CLUB, make_project, query, run_cleanly
+from projects import CLUB, make_project, publish_directly, query
 
 
 @pytest.fixture(scope="module")
-def demo(command, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("work")
-    return Project(folder / "demo"), command("demo", cwd=folder)
+def demo(demo_run):
+    printed = [(demo_run / stream).read_text("utf-8") for stream in ("stdout", "stderr")]
+    return Project(demo_run / "demo"), subprocess.CompletedProcess("demo", 0, *printed)
 
 
 @pytest.fixture
@@ -34,7 +35,6 @@ def cli(monkeypatch, capsys):
 
 def test_the_demo_prints_three_leagues_and_what_to_try(demo):
     _, ran = demo
-    assert ran.returncode == 0
     assert ran.stdout.count("win_pct_rank") == 3
     assert "Simulated games" in ran.stderr
     assert "Next, try" in ran.stderr
@@ -123,7 +123,7 @@ def test_a_mistake_gets_one_message(demo, cli, arguments, message):
 def test_sql_keeps_names_as_text(tmp_path, cli):
     project = make_project(tmp_path, CLUB, {"club.csv": "winner,loser\n=1+1,O'Neil\n"})
     assert "Run `headtohead run` first" in cli(tmp_path, "sql", "select 1")[2]
-    run_cleanly(project)
+    publish_directly(project)
     teams = "select team, -1.5 as n, chr(27) as c from core.teams order by 1"
     assert cli(tmp_path, "sql", teams, "--format", "csv")[1].splitlines()[1] == "'=1+1,-1.5,\x1b"
     assert "\x1b" not in cli(tmp_path, "sql", teams)[1]

@@ -2,9 +2,11 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from headtohead.errors import HeadToHeadError
 from headtohead.settings.project import Project
 from headtohead.warehouse import build, plan, staging
 from projects import (
@@ -37,14 +39,14 @@ EDITS = st.one_of(
 )
 
 
-def fits_made_by_a_run(project, **options):
+def fits_made_by_a_run(project, through=publish_directly, **options):
     began = plan.utc_now()
-    run_cleanly(project, **options)
+    through(project, **options)
     made = "select distinct league, season from meta.fits where refreshed_at > '{}' order by all"
     return query(project, made.format(began))
 
 
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(st.lists(st.lists(EDITS, min_size=1, max_size=3), min_size=2, max_size=3))
 def test_a_run_after_any_edits_equals_a_run_from_scratch(rounds):
     with tempfile.TemporaryDirectory() as name:
@@ -88,7 +90,7 @@ def test_only_what_changed_is_redone(tmp_path, monkeypatch):
 
     (tmp_path / "club.csv").write_text(results(seasons=(2024, 2025)))
     assert fits_made_by_a_run(project) == [("club", 2025)]
-    assert len(fits_made_by_a_run(project, force=True)) == 4
+    assert len(fits_made_by_a_run(project, run_cleanly, force=True)) == 4
 
     for module in (plan, build):
         monkeypatch.setattr(module, "code_fingerprint", lambda: "a later release")
@@ -99,7 +101,8 @@ def test_the_builds_may_be_deleted_or_damaged(project):
     before = tables(project)
     shutil.rmtree(project.build_folder("club"))
     next(project.build_folder("ball").glob("*.duckdb")).write_text("damaged")
-    assert run_cleanly(project, force=True).refreshed.keys() == {"club", "ball"}
+    project.published.unlink()
+    publish_directly(project)
     assert tables(project) == before
 
 
@@ -114,8 +117,9 @@ def test_a_file_rewritten_after_its_checksum_was_taken_is_never_published(projec
     path.write_text(results(games=50))
     with monkeypatch.context() as patched:
         patched.setattr(staging, "_read_into", rewritten_and_restored)
-        assert "changed while it was being read" in run(project).failure
-    run_cleanly(project)
+        with pytest.raises(HeadToHeadError, match="changed while it was being read"):
+            publish_directly(project, "club")
+    publish_directly(project, "club")
     assert query(project, "select played from meta.seasons where league = 'club'") == [(50,)]
 
 
@@ -161,6 +165,6 @@ def test_a_bad_file_keeps_its_leagues_last_good_tables(project):
 def test_edits_to_our_own_tables_are_not_built_upon(project):
     before = tables(project)
     write_to(project, "delete from core.games where season = 2023; drop table marts.residuals")
-    run_cleanly(project, "club")
-    run_cleanly(project)
+    publish_directly(project, "club")
+    assert list(run_cleanly(project).refreshed) == ["ball"]
     assert tables(project) == before

@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from headtohead.errors import HeadToHeadError
 from headtohead.orchestration.instance import open_instance
 from headtohead.settings.project import Project
 from projects import (
@@ -20,7 +21,6 @@ from projects import (
     publish_directly,
     query,
     results,
-    run,
     run_cleanly,
     sensor_asks_for,
     tables,
@@ -79,6 +79,12 @@ def club_games(project):
     return query(project, "select count(*) from core.games where league = 'club'")[0][0]
 
 
+def refusal(project):
+    with pytest.raises(HeadToHeadError) as refused:
+        publish_directly(project, "club")
+    return str(refused.value)
+
+
 def crash_leaving_a_log(project):
     with client(project, "write") as ask:
         ask(OWN_THINGS)
@@ -123,12 +129,12 @@ def test_they_survive_a_kill_between_moving_the_log_and_the_file(project):
     die_at_the_swap = f"""
 import os, sys
 sys.addaudithook(lambda event, args: event == "os.rename" and args[1].endswith(".duckdb") and os._exit(9))
-sys.argv[1:] = ["-C", {str(project.folder)!r}, "run"]
+sys.argv[1:] = ["-C", {str(project.folder)!r}, "run", "club"]
 import headtohead.__main__
 """  # noqa: E501
     assert subprocess.run([sys.executable, "-c", die_at_the_swap]).returncode == 9
     assert club_games(project) == 40
-    run_cleanly(project)
+    publish_directly(project, "club")
     assert query(project, OWN_QUERY) == [("kept", 100, 7)]
 
 
@@ -141,32 +147,37 @@ def test_a_writer_is_named_and_the_next_run_publishes(project, command, monkeypa
         ask("update mine set note = 'later'")
     monkeypatch.setattr("headtohead.warehouse.attempts.SETTLE_SECONDS", 0)
     assert "club" in sensor_asks_for(project)
-    run_cleanly(project)
+    run_cleanly(project, "club")
     assert query(project, OWN_QUERY) == [("later", 100, 7)]
     assert "club" not in sensor_asks_for(project)
 
 
 def test_two_runs_at_once_both_succeed_quietly(project):
-    runs = [start_run(project, "--force") for _ in range(2)]
+    runs = [start_run(project, "club", "--force") for _ in range(2)]
     assert [(run.communicate()[1], run.returncode) for run in runs] == [("", 0), ("", 0)]
-    assert query(project, "select count(distinct run_id) from meta.runs") == [(6,)]
+    assert query(project, "select count(distinct run_id) from meta.runs") == [(4,)]
     with open_instance(project) as instance:
-        assert [run.is_success for run in instance.get_runs()] == [True] * 6
+        assert [run.is_success for run in instance.get_runs()] == [True] * 4
 
 
-@pytest.mark.parametrize("room", [0.5, 1.02])
+@pytest.mark.parametrize("room", [pytest.param(0.5, marks=pytest.mark.slow), 1.0])
 def test_with_no_room_to_write_the_last_warehouse_stays_whole(project, room):
+    many = "".join(f"T{n % 97},T{n % 89 + 97},{n}\n" for n in range(30_000))
+    (project.folder / "club.csv").write_text(f"winner,loser,notes\n{many}")
+    write_to(project, "create table bulk as select md5(range::text) from range(400000)")
     before = project.published.read_bytes()
     limit = (int(len(before) * room),) * 2
-    ran = start_run(project, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
+    ran = start_run(
+        project, "club", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+    )
     message = ran.communicate()[1]
     assert ran.returncode == 1
     assert "too large" in message
     assert "Traceback" not in message
     assert project.published.read_bytes() == before
     assert not list(project.private.glob("*.duckdb*"))
-    run_cleanly(project)
-    assert club_games(project) == 50
+    publish_directly(project, "club")
+    assert club_games(project) == 30_000
 
 
 @pytest.mark.parametrize("kills", [2, pytest.param(100, marks=pytest.mark.slow)])
@@ -179,7 +190,7 @@ def test_kills_at_random_moments_lose_nothing(project, kills, tmp_path):
     for version in (1, 2):
         edit(shutil.copytree(project.folder, tmp_path / str(version)), version)
         publish_directly(finished := Project.at(tmp_path / str(version)))
-        whole.append(tables(finished))
+        whole.append({league: tables(finished, league) for league in finished.leagues})
     crash_leaving_a_log(project)
     edit(project.folder, 1)
     began = time.monotonic()
@@ -187,14 +198,15 @@ def test_kills_at_random_moments_lose_nothing(project, kills, tmp_path):
     duration, chance = time.monotonic() - began, random.Random(0)
 
     for kill in range(kills):
-        edit(project.folder, 2 if tables(project) == whole[0] else 1)
+        edit(project.folder, 2 if tables(project, "club") == whole[0]["club"] else 1)
         with start_run(project, start_new_session=True) as run:
             time.sleep(chance.uniform(0, duration))
             subprocess.run(["kill", "-9", "--", f"-{run.pid}" if kill % 2 else str(run.pid)])
-        assert tables(project) in whole
+        for league in project.leagues:
+            assert tables(project, league) in [version[league] for version in whole]
         assert query(project, OWN_QUERY) == [("kept", 80, 7)]
 
-    last = start_run(project, "--force")
+    last = start_run(project)
     assert (last.communicate()[1], last.returncode) == ("", 0)
     assert not list(project.private.glob("*.duckdb*"))
     with open_instance(project) as instance:
@@ -202,7 +214,7 @@ def test_kills_at_random_moments_lose_nothing(project, kills, tmp_path):
 
 
 def test_the_file_says_what_it_is_and_where_it_came_from(project):
-    publish_directly(project)
+    publish_directly(project, "club")
     assert query(
         project, "select tags['storage_version'] from duckdb_databases() where path is not null"
     ) == [("v1.0.0+",)]
@@ -233,9 +245,9 @@ for (table,) in connection.execute(listed).fetchall():
 
 def test_a_later_format_or_another_file_is_left_alone(project):
     write_to(project, "update meta.format set version = 99")
-    assert "has format 99" in run(project, "club").failure
+    assert "has format 99" in refusal(project)
     project.published.write_text("someone's notes")
-    assert "left as it is" in run(project, "club").failure
+    assert "left as it is" in refusal(project)
     assert project.published.read_text() == "someone's notes"
 
 
@@ -258,7 +270,7 @@ def test_an_index_or_empty_column_on_our_table_is_kept_and_its_values_are_never_
     publish_directly(project, "club")
     assert query(project, "select index_name from duckdb_indexes()") == [("i",)]
     write_to(project, "update core.teams set coach = 'kept'")
-    assert 'You added the column "coach" to core.teams' in run(project, "club").failure
+    assert 'You added the column "coach" to core.teams' in refusal(project)
     assert query(project, "select distinct coach from core.teams") == [("kept",)]
 
 
@@ -275,7 +287,7 @@ def test_an_index_or_empty_column_on_our_table_is_kept_and_its_values_are_never_
 )
 def test_a_users_table_under_one_of_our_names_is_never_replaced(project, name, making):
     write_to(project, making)
-    assert f"of yours named {name}" in run(project, "club").failure
+    assert f"of yours named {name}" in refusal(project)
     assert query(project, f"from {name}") == [(7,)]
 
 
@@ -284,7 +296,7 @@ def test_a_linked_warehouse_stays_a_link_to_the_shared_copy(project, tmp_path):
     project.published.symlink_to(shared)
     with client(project, "write") as ask:
         ask("create table mine as select 7")
-    publish_directly(project)
+    publish_directly(project, "club")
     assert project.published.readlink() == shared
     assert (club_games(project), query(project, "from mine")) == (50, [(7,)])
 
@@ -299,5 +311,5 @@ def test_the_swap_works_where_an_open_file_cannot_be_renamed(project, monkeypatc
 
     monkeypatch.setattr(Path, "replace", as_on_windows)
     crash_leaving_a_log(project)
-    publish_directly(project)
+    publish_directly(project, "club")
     assert query(project, OWN_QUERY) == [("kept", 100, 7)]

@@ -5,7 +5,7 @@ import pytest
 
 from headtohead.warehouse.reading import open_warehouse
 from mirror import files_of, league_at, serving
-from projects import make_project, query, run_cleanly
+from projects import make_project, publish_directly, query
 
 SETTINGS = """
 [leagues.mlb]
@@ -38,13 +38,17 @@ sites = [
     {{ notes = "Beanpot", host = "Northeastern" }},
 ]
 """
+NO_ODDS = "simulate = false\n"
 CASE = "if(league = 'listed', 'mlb_2024_listed', league || '_' || season) as case"
 
 
 @pytest.fixture(scope="module")
 def project(shared, tmp_path_factory):
-    project = make_project(tmp_path_factory.mktemp("real"), SETTINGS.format(data=shared / "data"))
-    assert not run_cleanly(project).warnings
+    # R's standard errors take no account of ties.
+    as_r = 'models.home.errors = "model"\nmodels.plain.errors = "model"\n' + NO_ODDS + "source ="
+    settings = SETTINGS.format(data=shared / "data").replace("source =", as_r)
+    project = make_project(tmp_path_factory.mktemp("real"), settings)
+    assert not publish_directly(project)
     return project
 
 
@@ -143,9 +147,11 @@ def test_downloads_give_the_same_games_as_local_files(project, shared, tmp_path)
     sources = {"mlb": "retrosheet", "nfl": "nflverse", "nhl": "nhl"}
     files = {k: v for s in sources.values() for k, v in files_of(shared / "data" / s).items()}
     with serving(files) as site:
-        settings = (league_at(site, source, 2024, name) for name, source in sources.items())
+        settings = (
+            league_at(site, source, 2024, name) + NO_ODDS for name, source in sources.items()
+        )
         downloaded = make_project(tmp_path, "".join(settings))
-        run_cleanly(downloaded)
+        publish_directly(downloaded)
     games = f"""
         select * exclude (source_file) from core.games
         where season = 2024 and league in {list(sources)} order by league, game_id

@@ -10,9 +10,10 @@ import pytest
 from typer.testing import CliRunner
 
 from headtohead.cli.app import app
+from headtohead.errors import HeadToHeadError
 from headtohead.settings.project import Project
 from headtohead.warehouse.reading import open_warehouse
-from projects import publish_directly, query, run, tables, two_leagues, write_to
+from projects import publish_directly, query, tables, two_leagues, write_to
 
 FORMAT_1 = "547df30"
 REFRESH = """
@@ -91,5 +92,6 @@ def test_a_users_table_under_a_name_that_is_new_to_us_is_kept(old):
     write_to(
         old, "create table marts.standings as select 7; comment on table marts.standings is 'mine'"
     )
-    assert "a table of yours named marts.standings" in run(old, "club").failure
+    with pytest.raises(HeadToHeadError, match=r"a table of yours named marts\.standings"):
+        publish_directly(old, "club")
     assert query(old, "from headtohead.marts.standings") == [(7,)]

@@ -29,11 +29,11 @@ def demo(
 ) -> None:
     """Make a project of simulated games, run it offline and print its rankings."""
     from headtohead.demo.project import make_demo
-    from headtohead.orchestration.outcome import Request
+    from headtohead.orchestration.outcome import RunOptions
 
     context.obj = context.obj / folder
     project = make_demo(context.obj)
-    run_project(project, Request())
+    run_project(project, RunOptions())
     for league in project.leagues:
         say("")
         show(context, league)

@@ -12,7 +12,7 @@ import typer
 from headtohead.cli.output import say
 
 if TYPE_CHECKING:
-    from headtohead.orchestration.outcome import Request
+    from headtohead.orchestration.outcome import RunOptions
     from headtohead.settings.project import Project
 
 
@@ -31,10 +31,10 @@ def run(
     Exit codes: 0 all is up to date; 1 a league or the run failed; 2 bad arguments;
     75 the warehouse is open for writing elsewhere.
     """
-    from headtohead.orchestration.outcome import Request
+    from headtohead.orchestration.outcome import RunOptions
     from headtohead.settings.project import Project
 
-    run_project(Project.at(context.obj), Request(leagues or (), force, accept_losses))
+    run_project(Project.at(context.obj), RunOptions(leagues or (), force, accept_losses))
 
 
 class _Saying(logging.Handler):
@@ -42,7 +42,7 @@ class _Saying(logging.Handler):
         say(record.getMessage())
 
 
-def run_project(project: Project, request: Request) -> None:
+def run_project(project: Project, request: RunOptions) -> None:
     from headtohead.orchestration.terminal import run_leagues
 
     gc.set_threshold(2_000_000)  # Dagster and statsmodels make a million objects that all stay

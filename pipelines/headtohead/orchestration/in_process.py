@@ -12,7 +12,7 @@ from headtohead.orchestration import history
 from headtohead.orchestration.definitions import definitions_of
 from headtohead.orchestration.instance import fewer_disk_syncs, open_instance
 from headtohead.orchestration.location import Location
-from headtohead.orchestration.outcome import Outcome, Request
+from headtohead.orchestration.outcome import RunOptions, RunSummary
 from headtohead.orchestration.resources import STOP_ASKED, TERMINAL_TAG
 from headtohead.settings.project import Project
 from headtohead.warehouse.plan import LeaguePlan
@@ -21,19 +21,17 @@ from headtohead.warehouse.publishing import record_failures
 
 def execute(
     project: Project,
-    request: Request,
+    request: RunOptions,
     leagues: list[str],
-    outcome: Outcome,
+    outcome: RunSummary,
 ) -> None:
-    """Run each league in turn or, given none, only the project's own SQL."""
     location = Location(project)
     job = definitions_of(location).resolve_job_def(location.job)
     failures = []
     with _stopping_cleanly(), fewer_disk_syncs(), open_instance(project) as instance:
-        turns: list[str | None] = [*leagues] or [None]
-        for league in turns:
-            plan = LeaguePlan(project, league or "")
-            drop_removed = not (request.leagues or outcome.failed) and [league] == leagues[-1:]
+        for league in leagues:
+            plan = LeaguePlan(project, league)
+            drop_removed = not (request.leagues or outcome.failed) and league == leagues[-1]
             config = location.run_config(
                 force=request.force, accept_losses=request.accept_losses, drop_removed=drop_removed
             )
@@ -42,9 +40,9 @@ def execute(
                     config | {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
                     instance,
                     partition_key=league,
-                    asset_selection=location.selection(league) if league else location.own_models,
+                    asset_selection=location.selection(league),
                     run_id=plan.run_id,
-                    tags={TERMINAL_TAG: "true"} | ({history.LEAGUE_TAG: league} if league else {}),
+                    tags={TERMINAL_TAG: "true", history.LEAGUE_TAG: league},
                     raise_on_error=False,
                 )
             if STOP_ASKED.is_set() or result.dagster_run.status == dg.DagsterRunStatus.CANCELED:
@@ -59,7 +57,7 @@ def execute(
 
 
 def _read_result(
-    location: Location, league: str | None, result: dg.ExecuteInProcessResult, outcome: Outcome
+    location: Location, league: str, result: dg.ExecuteInProcessResult, outcome: RunSummary
 ) -> None:
     causes = []
     for event in result.get_step_failure_events():
@@ -77,17 +75,16 @@ def _read_result(
         each.asset_key: each.materialization for each in result.get_asset_materialization_events()
     }
     warehouse = made.get(location.key("warehouse"))
-    if league and not warehouse:
+    if not warehouse:
         outcome.failed[league] = "\n".join(causes)
         return
     outcome.other_faults = causes  # each league's run repeats the project's own SQL
-    if league and warehouse:
-        shown = {name: value.value for name, value in warehouse.metadata.items()}
-        outcome.warnings += [f"{league}: {line}" for line in str(shown["warnings"]).splitlines()]
-        if shown["replaced"]:
-            outcome.refreshed[league] = str(shown["work"])
-        else:
-            outcome.unchanged.append(league)
+    shown = {name: value.value for name, value in warehouse.metadata.items()}
+    outcome.warnings += [f"{league}: {line}" for line in str(shown["warnings"]).splitlines()]
+    if shown["replaced"]:
+        outcome.refreshed[league] = str(shown["work"])
+    else:
+        outcome.unchanged.append(league)
 
 
 @contextmanager

@@ -68,17 +68,13 @@ class Location:
     def own_sql(self) -> list[OwnSql]:
         return read_own_sql(self.project, set(graph().assets) - set(INGEST))
 
-    @property
-    def own_models(self) -> list[dg.AssetKey]:
-        return [self.own_key(own) for own in self.own_sql if not own.is_check]
-
     def selection(self, league: str) -> list[dg.AssetKey]:
         """What refreshes a league: its own lane, and all that the lanes share, but the report."""
         return [
             *(self.ingest_key(league, asset.name) for asset in self.lane(league)),
             *(self.key(asset.name) for asset in self.shared),
             self.key("warehouse"),
-            *self.own_models,
+            *(self.own_key(own) for own in self.own_sql if not own.is_check),
         ]
 
     def run_config(self, **options: bool) -> dict[str, object]:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
-class Request:
+class RunOptions:
     leagues: Sequence[str] = ()  # none: all
     force: bool = False
     accept_losses: bool = False
 
 
 @dataclass
-class Outcome:
+class RunSummary:
     refreshed: dict[str, str] = field(default_factory=dict)  # league: what was redone
     unchanged: list[str] = field(default_factory=list)
     failed: dict[str, str] = field(default_factory=dict)  # league: the cause

@@ -4,12 +4,12 @@ Dagster takes a second to import, so it is left alone until there is something t
 """
 
 from headtohead.errors import HeadToHeadError
-from headtohead.orchestration.outcome import Outcome, Request
+from headtohead.orchestration.outcome import RunOptions, RunSummary
 from headtohead.settings.project import Project
 from headtohead.warehouse import staleness
 
 
-def run_leagues(project: Project, request: Request) -> Outcome:
+def run_leagues(project: Project, request: RunOptions) -> RunSummary:
     project = Project(project.folder)  # with the settings as they are now
     names = list(dict.fromkeys(map(project.league_name, request.leagues or project.leagues)))
     if not names:
@@ -18,12 +18,14 @@ def run_leagues(project: Project, request: Request) -> Outcome:
     current = [] if request.force else staleness.up_to_date(project, names, published)
     # Only a run of the whole project drops the leagues that have left the settings.
     drop_removed = not request.leagues and bool(published.keys() - project.leagues.keys())
-    wanted = [name for name in names if name not in current] or names[:drop_removed]
+    wanted = [name for name in names if name not in current]
+    if not wanted and (drop_removed or not staleness.own_sql_is_current(project)):
+        wanted = names[:1]  # any league's run ends with both
 
-    outcome = Outcome(unchanged=[name for name in names if name not in wanted])
+    outcome = RunSummary(unchanged=[name for name in names if name not in wanted])
     for name in outcome.unchanged:
         outcome.warnings += [f"{name}: {line}" for line in published[name].warnings]
-    if wanted or not staleness.own_sql_is_current(project):
+    if wanted:
         from headtohead.orchestration.in_process import execute
 
         execute(project, request, wanted, outcome)

@@ -24,7 +24,7 @@ class Relation:
 
 
 @dataclass(frozen=True)
-class Entry:
+class LedgerEntry:
     """A table or view as headtohead last wrote it."""
 
     checksum: str | None
@@ -113,7 +113,7 @@ class Catalog:
         self.relations = self._read_relations()
         checksums = self.checksums([name for name in written if name != LEDGER])
         for name, columns in written.items():
-            self.entries[name] = Entry(checksums.get(name), columns, made_by)
+            self.entries[name] = LedgerEntry(checksums.get(name), columns, made_by)
         rows: list[tuple[object, ...]] = [
             (name, entry.checksum, json.dumps(entry.columns), entry.made_by)
             for name, entry in self.entries.items()
@@ -143,13 +143,18 @@ class Catalog:
             for name, comment, is_view, columns in found
         }
 
-    def _read_entries(self) -> dict[str, Entry]:
+    def _read_entries(self) -> dict[str, LedgerEntry]:
         if self.rows("meta.format", "version") == [
             (1,)
         ]:  # its checksum matches nothing, so that each league is published again
-            return {name: Entry("1", columns.split()) for name, columns in FORMAT_1_COLUMNS.items()}
+            return {
+                name: LedgerEntry("1", columns.split())
+                for name, columns in FORMAT_1_COLUMNS.items()
+            }
         rows = self.rows(LEDGER, "table_name", "checksum", "columns", "made_by")
-        return {name: Entry(digest, json.loads(columns), by) for name, digest, columns, by in rows}
+        return {
+            name: LedgerEntry(digest, json.loads(columns), by) for name, digest, columns, by in rows
+        }
 
 
 def content_checksum(table: str) -> str:
