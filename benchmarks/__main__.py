@@ -11,11 +11,12 @@ from forecasts import forecasts
 from growth import growth
 from measuring import SHARED
 from odds import odds, playoff_brier
-from pipeline import nfl, pipeline
+from pipeline import pipeline
 from reading import reading
+from scale import scale
 
-ON_REAL_DATA = (pipeline, nfl, bayes, forecasts, odds, playoff_brier, races)
-SIMULATED = (fit, large, clusters, reading, growth, studies)
+ON_REAL_DATA = (pipeline, bayes, forecasts, odds, playoff_brier, races)
+SIMULATED = (fit, large, clusters, reading, growth, studies, scale)
 PARTS = {part.__name__: part for part in (*ON_REAL_DATA, *SIMULATED)}
 
 for name in sys.argv[1:] or PARTS:

@@ -30,17 +30,19 @@ class Timing:
         return f"{time}, {self.megabytes:,.0f} MB"
 
 
-def time_process(*command: object, repeats: int = 3, before: Callable[[], object] = int) -> Timing:
+def time_process(
+    *command: object, repeats: int = 3, before: Callable[[], object] = int, keep: bool = True
+) -> Timing:
     """The median wall time, and the most memory that the process and its children held at once."""
     runs = []
     for _ in range(repeats):
         before()
-        runs.append(_time_once([str(part) for part in command]))
+        runs.append(_time_once([str(part) for part in command], keep))
     seconds = statistics.median(run.seconds for run in runs)
     return Timing(seconds, max(run.megabytes for run in runs), runs[-1].output)
 
 
-def _time_once(command: list[str]) -> Timing:
+def _time_once(command: list[str], keep: bool) -> Timing:
     peak, ended = 0, threading.Event()
 
     def watch(process: psutil.Process) -> None:
@@ -61,7 +63,7 @@ def _time_once(command: list[str]) -> Timing:
         messages.seek(0)
         if code:
             sys.exit(f"{' '.join(command)} failed:\n{messages.read()}")
-        return Timing(seconds, peak / 2**20, output.read())
+        return Timing(seconds, peak / 2**20, output.read() if keep else "")
 
 
 def require_agreement(ours: dict[str, float], theirs: dict[str, float], tolerance: float) -> float:

@@ -39,7 +39,7 @@ def pipeline(scratch: Path) -> None:
     print_race("`run`, 155 MLB seasons, cold", cold, "R, `usual`", usual, gap)
     print_race("the same", cold, "R, `tuned`", tuned, gap)
 
-    log = next(logs.glob("[gG][lL]2024.*"))
+    log = next(logs.glob("[gG][lL]1990.*"))
     lines, cut = log.read_bytes().splitlines(keepends=True), itertools.count(1)
     changed = time_process(*us, "run", before=lambda: log.write_bytes(b"".join(lines[next(cut) :])))
     print_race("`run`, one season changed", changed, "R, `tuned`", tuned, None)
@@ -57,12 +57,12 @@ def pipeline(scratch: Path) -> None:
     dagster = (
         *("env", f"DAGSTER_HOME={scratch}/warehouse/dagster", f"HEADTOHEAD_PROJECT={scratch}"),
         *(HEADTOHEAD.with_name("dagster"), "job", "execute", "-j", "refresh_warehouse"),
-        *("-m", "headtohead.orchestration.definitions"),
+        *("-m", "headtohead.orchestration.definitions", "--tags", '{"dagster/partition": "mlb"}'),
     )
-    unpublish = (scratch / "warehouse/headtohead.duckdb").unlink
-    print_row(
-        "`dagster job execute`, cold, with the report", time_process(*dagster, before=unpublish)
-    )
+    (scratch / "warehouse/headtohead.duckdb").unlink()
+    for made in ("private", "report"):
+        shutil.rmtree(scratch / "warehouse" / made)
+    print_row("`dagster job execute`, cold, with the report", time_process(*dagster, repeats=1))
     (scratch / "headtohead.toml").write_text(LEAGUE + FORM)
     print_row("`run`, adding `form`", time_process(*us, "run", repeats=1))
     print_row("`predict`", time_process(*us, "predict", "mlb", "LAN", "NYA", repeats=1))
@@ -78,12 +78,3 @@ def _last_season_by_r(logs: Path) -> dict[str, float]:
     """
     table = subprocess.check_output(["Rscript", "-"], input=script, text=True)
     return {row[""]: float(row["ability"]) for row in csv.DictReader(table.splitlines())}
-
-
-def nfl(scratch: Path) -> None:
-    (scratch / "headtohead.toml").write_text(
-        f'[leagues.nfl]\nsource = "nflverse"\npath = "{SHARED}/data/nflverse"\n{FORM}'
-    )
-    print_heading("work on the NFL since 1999", "headtohead")
-    for command in ("run --force", "backtest nfl", "simulate nfl --draws 100000"):
-        print_row(f"`{command}`", time_process(HEADTOHEAD, "-C", scratch, *command.split()))

@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path
 
+import pandas as pd
+
 from inputs import comparisons, league
 from measuring import HEADTOHEAD, print_heading, print_row, time_process
 
@@ -14,7 +16,7 @@ def scale(scratch: Path) -> None:
     def row(work: str, *arguments: object) -> None:
         print_row(work, time_process(HEADTOHEAD, "-C", scratch, *arguments, repeats=1, keep=False))
 
-    def start_with(games: object) -> None:
+    def start_with(games: pd.DataFrame) -> None:
         shutil.rmtree(scratch / "warehouse", ignore_errors=True)
         games.to_csv(scratch / "games.csv", index=False)
 

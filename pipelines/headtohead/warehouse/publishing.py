@@ -19,7 +19,7 @@ from headtohead.warehouse.steps import Asset
 from headtohead.warehouse.swapping import hold_warehouse
 from headtohead.warehouse.writing import RUNS, write_tables
 
-_ABSOLUTE_PATH = re.compile(r"(?<![\w.:/])(?:[A-Za-z]:)?(?:[/\\][^/\\:,\n\"]+)+[/\\]")
+_ABSOLUTE_PATH = re.compile(r"(?<![\w.:/])(?:[A-Za-z]:)?(?:[/\\](?! )[^/\\:,\n\"]+)+[/\\]")
 
 
 @dataclass
