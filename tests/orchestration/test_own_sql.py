@@ -41,7 +41,7 @@ def test_models_follow_each_publish_and_show_in_the_lineage(project):
 
 def test_a_failing_model_or_check_keeps_its_rows_and_holds_nothing_back(project):
     add(project, OWN)
-    run_cleanly(project)
+    run_cleanly(project, "club")
     add(
         project,
         {"sql/marts/total.sql": "select\nsum(typo) from my.played", "club.csv": results(games=30)},

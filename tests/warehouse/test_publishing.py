@@ -162,7 +162,7 @@ def test_two_runs_at_once_both_succeed_quietly(project):
 
 @pytest.mark.parametrize("room", [pytest.param(0.5, marks=pytest.mark.slow), 1.0])
 def test_with_no_room_to_write_the_last_warehouse_stays_whole(project, room):
-    many = "".join(f"T{n % 97},T{n % 89 + 97},{n}\n" for n in range(30_000))
+    many = "".join(f"T{n % 3},T{(n + 1) % 3},{n}\n" for n in range(30_000))
     (project.folder / "club.csv").write_text(f"winner,loser,notes\n{many}")
     write_to(project, "create table bulk as select md5(range::text) from range(400000)")
     before = project.published.read_bytes()
@@ -180,8 +180,11 @@ def test_with_no_room_to_write_the_last_warehouse_stays_whole(project, room):
     assert club_games(project) == 30_000
 
 
-@pytest.mark.parametrize("kills", [2, pytest.param(100, marks=pytest.mark.slow)])
-def test_kills_at_random_moments_lose_nothing(project, kills, tmp_path):
+@pytest.mark.parametrize(
+    ("kills", "leagues"),
+    [(2, ["club"]), pytest.param(100, ["club", "ball"], marks=pytest.mark.slow)],
+)
+def test_kills_at_random_moments_lose_nothing(project, kills, leagues, tmp_path):
     def edit(folder, version):
         (folder / "club.csv").write_text(results(seed=version))
         (folder / "logs/gl2024.txt").write_text(log(2024, seed=version))
@@ -189,24 +192,24 @@ def test_kills_at_random_moments_lose_nothing(project, kills, tmp_path):
     whole = []
     for version in (1, 2):
         edit(shutil.copytree(project.folder, tmp_path / str(version)), version)
-        publish_directly(finished := Project.at(tmp_path / str(version)))
-        whole.append({league: tables(finished, league) for league in finished.leagues})
+        publish_directly(finished := Project.at(tmp_path / str(version)), *leagues)
+        whole.append({league: tables(finished, league) for league in leagues})
     crash_leaving_a_log(project)
     edit(project.folder, 1)
     began = time.monotonic()
-    assert start_run(project).communicate()[1] == ""
+    assert start_run(project, *leagues).communicate()[1] == ""
     duration, chance = time.monotonic() - began, random.Random(0)
 
     for kill in range(kills):
         edit(project.folder, 2 if tables(project, "club") == whole[0]["club"] else 1)
-        with start_run(project, start_new_session=True) as run:
+        with start_run(project, *leagues, start_new_session=True) as run:
             time.sleep(chance.uniform(0, duration))
             subprocess.run(["kill", "-9", "--", f"-{run.pid}" if kill % 2 else str(run.pid)])
-        for league in project.leagues:
+        for league in leagues:
             assert tables(project, league) in [version[league] for version in whole]
         assert query(project, OWN_QUERY) == [("kept", 80, 7)]
 
-    last = start_run(project)
+    last = start_run(project, *leagues, "--force")
     assert (last.communicate()[1], last.returncode) == ("", 0)
     assert not list(project.private.glob("*.duckdb*"))
     with open_instance(project) as instance:

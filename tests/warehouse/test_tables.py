@@ -8,7 +8,7 @@ import pytest
 import headtohead
 from headtohead.modelling.games import read_games
 from headtohead.warehouse.reading import open_warehouse
-from projects import CLUB, make_project, publish_directly, query, results, run, run_cleanly
+from projects import CLUB, make_project, publish_directly, query, results, run
 
 MODELS = {
     "home": {},
@@ -91,7 +91,9 @@ def test_covariates_and_judges_reach_the_models(tmp_path):
     assert terms == pytest.approx(dict(zip(fitted.term, fitted.estimate, strict=True)), abs=1e-6)
     assert query(project, "select games from marts.judges where model = 'rich'") == [(40,), (40,)]
     (tmp_path / "sizes.csv").write_text("team,size\nAAA,9\nBBB,2\nCCC,4\nDDD,1\n")
-    assert "fits made: 1 of 3" in run_cleanly(project).refreshed["club"]
+    publish_directly(project)
+    [(said,)] = query(project, "select arg_max(message, finished_at) from meta.runs")
+    assert "fits made: 1 of 3" in said
 
 
 def test_a_model_that_cannot_be_fitted_says_where(tmp_path):
@@ -131,4 +133,4 @@ def test_hosts_from_sites_rules_give_a_file_without_venues_a_home_effect(tmp_pat
 
 def test_asking_for_a_season_that_the_source_lacks_is_reported(tmp_path):
     project = make_project(tmp_path, CLUB + "seasons = 2025", {"club.csv": results()})
-    assert "no games in the seasons asked for" in run_cleanly(project).warnings[0]
+    assert "no games in the seasons asked for" in publish_directly(project)[0]
