@@ -2,7 +2,7 @@
 select
     league, season, model, date, team,
     coalesce(name, team) as name,
-    ability, se, ability_low, ability_high, change
+    ability, se, ability_low, ability_high, change as day_change
 from fits.history
 left join core.teams using (league, season, team)
 order by league, season, model, date, team

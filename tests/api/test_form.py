@@ -143,7 +143,7 @@ def test_as_of_a_day_is_a_file_cut_there(league, tmp_path):
 def test_a_weeks_moves_are_its_results_and_not_a_change_of_player(league):
     [(team, change)] = query(
         league,
-        """select team, sum(change) from marts.rating_history where date >= '2002-03-12'
+        """select team, sum(day_change) from marts.rating_history where date >= '2002-03-12'
         group by team order by 2 desc limit 1""",
     )
     assert f"results to 2002-03-17): {team} {change:+.2f}" in command(league, "show", "club").stderr

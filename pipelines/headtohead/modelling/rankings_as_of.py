@@ -72,7 +72,7 @@ def _last_week(then: Forecaster, league: League) -> list[Record]:
     history = then.form().seasons[then.season].history
     recent = history["date"] > history["date"].max() - DAYS_OF_MOVES
     rows = _records(then, {name: values[recent] for name, values in history.items()})
-    return [row | {"model": model} for row in rows]
+    return [row | {"model": model, "day_change": row["change"]} for row in rows]
 
 
 def _records(then: Forecaster, table: Table) -> list[Record]:

@@ -71,7 +71,7 @@ ADDED_SINCE = {
     "marts.predictions": """expected_margin margin_low margin_high home_partner:text
         away_partner:text""",
     "marts.rankings": "contests:int firsts:int infit outfit",
-    "marts.rating_history": "change",
+    "marts.rating_history": "day_change",
     "marts.season_odds": """overtime_losses:int points expected_points p_playoffs p_division
         p_bye p_final p_champion goal:text draws:int""",
     "marts.standings": """league:text season:int rules:text team:text name:text

@@ -26,7 +26,7 @@ class Rankings:
         """Each team's name and how far the week's results moved it, from the greatest rise."""
         totals: defaultdict[tuple[str, str], float] = defaultdict(float)
         for row in self.last_week:
-            totals[row["team"], row["name"]] += row["change"] or 0  # NULL in an old warehouse
+            totals[row["team"], row["name"]] += row["day_change"] or 0  # NULL in format 1
         moved = [(name, total) for (_, name), total in totals.items() if abs(total) >= 0.005]
         return sorted(moved, key=lambda move: (-move[1], move[0]))
 
