@@ -33,6 +33,7 @@ def test_the_frozen_four_of_deshpandes_lecture(shared, tmp_path):
     assert games == [0.8595, 0.7667, 0.8176]
 
 
+@pytest.mark.slow
 def test_form_on_the_nfl(shared, tmp_path):
     models = f"""
         models.basic = {{ {FORM} }}

@@ -122,7 +122,7 @@ def test_agrees_with_bradleyterry2_and_qvcalc(shared, case, model):
     [
         ("nfl_scores_2021", {"prior": "hierarchical", "sd_prior_mean": 10}),
         ("nfl_2007", {}),
-        ("atp_matches_2023", {}),
+        pytest.param("atp_matches_2023", {}, marks=pytest.mark.slow),
     ],
 )
 def test_posteriors_agree_with_nuts(shared, case, options):

@@ -149,7 +149,7 @@ def test_a_contrary_judge_stands_out():
     assert fit(games).judges is None
 
 
-@pytest.mark.parametrize("prior", ["none", "hierarchical"])
+@pytest.mark.parametrize("prior", ["none", pytest.param("hierarchical", marks=pytest.mark.slow)])
 def test_reliability_is_the_squared_correlation_with_the_truth(prior):
     games, truth = season(teams=150, games=4000, sd=0.4)
     fitted = fit(games, prior=prior)

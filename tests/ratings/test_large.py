@@ -48,7 +48,9 @@ def test_more_clusters_than_can_be_fitted_jointly(monkeypatch, prior):
     assert_close(*both_ways(monkeypatch, games, prior=prior), 0.1)
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(
+    "shape", [SHAPES[0], *(pytest.param(shape, marks=pytest.mark.slow) for shape in SHAPES[1:])]
+)
 def test_hierarchical(monkeypatch, shape):
     games = large_season(shape, 400, 4000, sd=1, at_home=True)
     assert_close(*both_ways(monkeypatch, games, prior="hierarchical"), 0.1)

@@ -110,8 +110,16 @@ def simulated(kind, seed):
     return games, options, ability - ability.mean()
 
 
-@pytest.mark.parametrize("kind", ["hierarchical", "covariates", "spatial"])
-@pytest.mark.parametrize("leagues", [50, pytest.param(500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("kind", "leagues"),
+    [
+        ("hierarchical", 50),
+        *(
+            pytest.param(kind, 500, marks=pytest.mark.slow)
+            for kind in ("hierarchical", "covariates", "spatial")
+        ),
+    ],
+)
 def test_intervals_cover_the_truth_95_percent_of_the_time(kind, leagues):
     covered = []
     for seed in range(leagues):
