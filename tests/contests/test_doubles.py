@@ -53,7 +53,8 @@ def test_partners_who_never_play_apart_are_not_told_apart():
     result = headtohead.fit(table)
     ranked, sd = result.rankings.set_index("team"), result.overview["ability_sd"]
     assert ranked.ability["Ann"] == pytest.approx(ranked.ability["Bo"])
-    assert result.contrast("Ann", "Bo").se == pytest.approx(2**0.5 * sd, rel=0.1)
+    assert result.contrast("Ann", "Bo").se > 2**0.5 * sd  # and wider for the doubt about the sd
+    assert headtohead.fit(table, prior=0.5).contrast("Ann", "Bo").se == pytest.approx(2**0.5 * 0.5)
     assert ranked.se["Ann"] > 2 * ranked.se["P000"]
     assert "Ann/Bo never play apart" in result.headline
     with pytest.raises(HeadToHeadError, match="too few to tell every player"):

@@ -17,7 +17,7 @@ from headtohead.errors import ModelError
 from headtohead.names import name_finder
 from headtohead.ratings.data.comparisons import Flags, Floats, Ints, Names, Table
 from headtohead.ratings.fit import Fit
-from headtohead.ratings.inference.gaussian import Covariance
+from headtohead.ratings.inference.gaussian import Covariance, DenseCovariance
 from headtohead.ratings.methods import with_prior
 from headtohead.ratings.model.likelihoods import logistic
 
@@ -74,13 +74,20 @@ def _knowledge(fit: Fit | None, unseen: Names) -> _Knowledge:
         raise ModelError("next proposes one item against another, and these games are doubles.")
     fit = with_prior(fit)  # bare estimates would take a lucky item's lead at face value
     group, spread = fit.model.links.component, fit.estimate.ability_sd
+    covariance = fit.covariance
+    if fit.estimate.conditional is not None:
+        # Doubt about the abilities' sd favours pairs far apart, and the rest favours close ones.
+        # In simulation, counting half of it did better than counting all or none.
+        given_sd = DenseCovariance.centred(fit.estimate.conditional, fit.model.centring(True))
+        whole = covariance.among(np.arange(covariance.size))
+        covariance = DenseCovariance((whole + given_sd.matrix) / 2)
     return _Knowledge(
         np.concatenate([fit.teams, unseen]),
         np.append(fit.abilities, np.zeros(len(unseen))),
         np.append(group, group.max() + 1 + np.arange(len(unseen))),
         len(fit.teams),
-        fit.covariance,
-        max(spread.mean**2 if spread else 1, 1.01 * fit.covariance.variances[: len(group)].max()),
+        covariance,
+        max(spread.mean**2 if spread else 1, 1.01 * covariance.variances[: len(group)].max()),
     )
 
 

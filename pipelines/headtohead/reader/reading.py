@@ -26,7 +26,7 @@ from headtohead.reader.screening import screen
 from headtohead.reader.values.cells import Rows
 from headtohead.reader.values.names import Sides, identify, read_sides
 from headtohead.reader.values.outcomes import read_tally
-from headtohead.reader.values.partners import read_doubles
+from headtohead.reader.values.partners import read_doubles, with_lone_players_first
 from headtohead.reader.values.statuses import NUMBERED_ROUND, stage_of
 from headtohead.reader.values.venues import read_hosts, read_neutral
 from headtohead.settings.model import ModelOptions
@@ -115,7 +115,8 @@ def _read_rows(
     for role in unneeded | ({"round"} if "stage" in unneeded else set()):
         roles.at.pop(role, None)
     headers = {role: roles.sheet.headers[at] for role, at in roles.at.items()}
-    rows = screen(roles.sheet.read(roles.at | asked.at, keys=["game_id"]), headers, account)
+    rows = with_lone_players_first(roles.sheet.read(roles.at | asked.at, keys=["game_id"]))
+    rows = screen(rows, headers, account)
     for role in ("first", "second"):
         longest = max(map(len, rows[role].values), default=0)
         refuse_past_limit(rows.source, longest, "characters in a name")

@@ -37,7 +37,8 @@ def fit_posterior(model: Model, prior: Prior, method: str) -> Estimate:
     log_sds, widths, solution = _most_likely_sds(problem, prior, _start(model), at_mode)
     skew = conditional = None
     if isinstance(solution.information, DenseInformation):
-        cautious = model.options.errors == "auto" and bool(prior.poolings) and model.adaptive
+        vague = at_mode or model.games.partners is not None or model.adaptive
+        cautious = model.options.errors == "auto" and bool(prior.poolings) and vague
         grid = _Grid(problem, prior, log_sds, np.minimum(1.3 * widths, 0.7), cautious)
         mean, matrix, spreads, converged = grid.integrate(solution)
         covariance: Callable[[], Covariance] = partial(DenseCovariance.centred, matrix, centring)
@@ -178,8 +179,8 @@ class _Grid:
     prior: Prior
     centre: Floats
     spacing: Floats
-    # Adaptive pairs say little about the abilities' sd, so intervals would hold only if it is as
-    # small as its prior expects. A cautious covariance weights each point by that sd as well.
+    # Adaptive pairs, doubles and races may say little about the abilities' sd, so intervals would
+    # hold only if it is as small as its prior expects. Caution weights each point by that sd too.
     cautious: bool
 
     def integrate(self, start: Solution) -> tuple[Floats, Floats, list[Spread], bool]:

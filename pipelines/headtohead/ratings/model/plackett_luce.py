@@ -116,6 +116,7 @@ def as_pairs(placings: Placings, by_contest: bool = False) -> tuple[Comparisons,
     keys.clear()
     example, row = groups(key)
     key, row = key[example], row.astype(np.int32)
+    del example
     blocks, ties = [], np.zeros(len(key))
     for (ranked, entries), start, end in zip(shapes, ends, ends[1:], strict=False):
         size, rows = entries.shape[1], row[start:end].reshape(len(entries), -1)
@@ -132,7 +133,8 @@ def as_pairs(placings: Placings, by_contest: bool = False) -> tuple[Comparisons,
             judge = judges[prompt]
     games = Comparisons(
         placings.teams,
-        *np.divmod(key % teams**2, teams),
+        first=(key // teams % teams).astype(np.int32),
+        second=(key % teams).astype(np.int32),
         first_wins=totals(row, None, len(key)) - ties,
         second_wins=np.zeros(len(key)),
         ties=ties,

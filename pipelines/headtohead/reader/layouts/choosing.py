@@ -4,28 +4,35 @@ from collections.abc import Mapping
 
 from headtohead.reader.account import Account
 from headtohead.reader.formats.sheets import Sheet
-from headtohead.reader.layouts import contests
+from headtohead.reader.layouts.contests import NAME_THE_PLACES, ContestLayout
 from headtohead.reader.layouts.doubles import Doubles
 from headtohead.reader.layouts.layout import NAME_THE_SIDES, TwoSides
 from headtohead.reader.layouts.matchups import SidesInOneCell
+from headtohead.reader.layouts.row_per_contest import (
+    ColumnPerEntrant,
+    FieldColumns,
+    RankColumns,
+    Unordered,
+)
+from headtohead.reader.layouts.row_per_entrant import RowPerEntrant
 from headtohead.reader.layouts.row_per_side import RowPerSide
 from headtohead.reader.layouts.squares import Square
 from headtohead.reader.layouts.two_columns import TwoColumns
 
-Layout = TwoSides | contests.ContestLayout
+Layout = TwoSides | ContestLayout
 
 # The first that fits is taken.
 LAYOUTS: tuple[type[Layout], ...] = (
     Square,
-    contests.RowPerEntrant,
+    RowPerEntrant,
     RowPerSide,
     SidesInOneCell,
-    contests.RankColumns,
-    contests.FieldColumns,
+    RankColumns,
+    FieldColumns,
     Doubles,
-    contests.Unordered,
+    Unordered,
     TwoColumns,
-    contests.ColumnPerEntrant,
+    ColumnPerEntrant,
 )
 
 
@@ -39,4 +46,6 @@ def find_layout(sheet: Sheet, columns: Mapping[str, str], account: Account) -> L
             "seems to have no header, as its first row is like the others. Give the columns by "
             "number, as in --column first=2 --column second=3 --column result=4."
         )
-    raise sheet.error(f"no two columns look like the sides. {sheet.listing()} {NAME_THE_SIDES}")
+    raise sheet.error(
+        f"no two columns look like the sides. {sheet.listing()} {NAME_THE_SIDES} " + NAME_THE_PLACES
+    )

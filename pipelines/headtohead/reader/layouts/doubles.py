@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from headtohead.reader.formats.sheets import header_key
 from headtohead.reader.layouts.crowds import ORDERED, POSITION, Crowd
 from headtohead.reader.layouts.headers import is_score, readings
 from headtohead.reader.layouts.layout import TwoSides
@@ -10,7 +11,7 @@ from headtohead.reader.layouts.pairs import Lead, Pair
 from headtohead.reader.layouts.roles import Roles
 
 _PARTNER = re.compile("partner|teammate")
-_WORD = re.compile(r"[A-Z]?[^\W\dA-Z_]+ ?\d*|[A-Z]+(?![a-z])\d*|\d+")
+_WORD = re.compile(r"[A-Z]?[^\W\dA-Z_]+(?:[ _.]?\d+)?|[A-Z]+(?![a-z])\d*|\d+")
 _MEMBER = re.compile(rf"(player|name|p)?(\d|one|two)?|[a-z]|({POSITION.pattern})\w*")
 _NAME_THEM = (
     "Name the sides with --column first=HEADER --column second=HEADER, and their partners with "
@@ -42,16 +43,28 @@ class Doubles(Crowd, TwoSides):
         return roles
 
     def _sides(self) -> Sequence[Couple]:
-        """Partners stand side by side, unless the headers pair them otherwise."""
-        partners = [at for at in self.entrants if _PARTNER.search(self.headers.keys[at])]
+        """The headers pair the columns, by a word that they share or else by their numbers."""
+        keys = self.headers.keys
+        by_header = sorted(self.entrants, key=keys.__getitem__)
+        partners = [at for at in self.entrants if _PARTNER.search(keys[at])]
         if len(partners) == 2:
             leads = [at for at in self.entrants if at not in partners]
-            return list(zip(leads, partners, strict=True))
+            pairings = [list(zip(leads, each, strict=True)) for each in (partners, partners[::-1])]
+            return max(pairings, key=lambda sides: sum(map(self._likeness, sides)))
         a, b, c, d = self.entrants
-        for one, other in (((a, b), (c, d)), ((a, c), (b, d))):
+        for one, other in (((a, b), (c, d)), ((a, c), (b, d)), ((a, d), (b, c))):
             if not any(map(_MEMBER.fullmatch, (self._stem(one, other), self._stem(other, one)))):
                 return one, other
+        if (
+            len({re.sub(r"\d|(?<=\d)[a-d]|[a-d](?=\d)|[a-d]$", "", keys[at]) for at in by_header})
+            == 1
+        ):
+            a, b, c, d = by_header
         return (a, b), (c, d)
+
+    def _likeness(self, couple: Couple) -> int:
+        one, other = (re.findall(r"\d+|[^\W\d_]+", self.sheet.headers[at].lower()) for at in couple)
+        return len({*one} & {*other})
 
     def _stem(self, side: Couple, other: Couple) -> str:
         """What a side's two headers have in common, and the other side's lack."""
@@ -59,7 +72,7 @@ class Doubles(Crowd, TwoSides):
         def shared(couple: Couple, numbered: bool) -> list[str]:
             first, second = (
                 [
-                    word.lower().replace(" ", "").rstrip("" if numbered else "0123456789")
+                    header_key(word).rstrip("" if numbered else "0123456789")
                     for word in _WORD.findall(self.sheet.headers[at])
                 ]
                 for at in couple

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,6 +12,7 @@ from headtohead.reader.account import Account
 from headtohead.reader.values.cells import Cells, Rows, fold, quoted, row_groups
 from headtohead.reader.values.names import Lineups, Sides, note_merges, unify
 from headtohead.reader.values.numbers import MISSING
+from headtohead.reader.values.outcomes import turn
 from headtohead.settings.reading import ReadSettings
 
 _MARKS = ("/", " & ", " + ", " and ")
@@ -50,6 +52,18 @@ def read_doubles(rows: Rows, settings: ReadSettings, account: Account) -> Sides 
     labels = [PARTNER_MARK.join(players[pair[pair >= 0]]) for pair in members]
     lineups = Lineups(players, members, (mark,) if mark else _MARKS)
     return Sides(np.array(labels, object), side[::2], side[1::2], lineups)
+
+
+def with_lone_players_first(rows: Rows) -> Rows:
+    """One who plays alone may stand in either of the side's columns."""
+    columns = dict(rows.columns)
+    for lead, partner in (("first", "partner1"), ("second", "partner2")):
+        if partner in rows and (absent := rows[lead].where(lambda cell: not _or_blank(cell))).any():
+            one, other = rows[lead], rows[partner]
+            values, everyone = one.values + other.values, np.arange(len(rows))
+            both = turn(absent, one.codes, other.codes + len(one.values))
+            columns[lead], columns[partner] = (Cells(c, values).take(everyone) for c in both)
+    return replace(rows, columns=columns)
 
 
 def _or_blank(cell: str) -> str:

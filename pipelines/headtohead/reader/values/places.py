@@ -11,7 +11,7 @@ UNPLACED, ABSENT = math.inf, -math.inf  # and NaN is a blank
 
 _NOT_FINISHED = re.compile(
     r"dnf|dq|dsq|disq(ualified)?|ret(ired|d)?|r|nc|nf|out|lap(ped)?|otl|unplaced|unranked|pu|f|ur"
-    "|fell|pulled up|did not finish|not classified|d|e|n"
+    "|fell|pulled up|did not finish|not classified"
 )
 _NOT_STARTED = re.compile(
     r"dns|dnq|dnp|dnpq|wd|w|withdrawn|withdrew|scr|scratched|nr|absent|did not start"
@@ -23,6 +23,7 @@ _CLOCK = re.compile(r"(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)")
 def read_places(rows: Rows, name: str, highest_wins: bool = False) -> Floats:
     """Read places, times or scores as numbers that are lower for the better entrant."""
     number = number_reader(rows[name].values)
+    has_clocks = any(map(_CLOCK.fullmatch, rows[name].values))
 
     def place(value: str) -> float:
         word = fold(value)
@@ -32,6 +33,8 @@ def read_places(rows: Rows, name: str, highest_wins: bool = False) -> Floats:
             return UNPLACED
         if _NOT_STARTED.fullmatch(word.rstrip(".")):
             return ABSENT
+        if has_clocks and word.startswith("+"):
+            raise ValueError("is a gap, among whole times. Give every entrant a time or a place.")
         if ordinal := _ORDINAL.fullmatch(word):
             figure = float(ordinal[1])
         elif clock := _CLOCK.fullmatch(word):
