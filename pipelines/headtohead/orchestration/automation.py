@@ -20,7 +20,7 @@ from headtohead.warehouse.reading import open_warehouse
 def longest_wait(project: Project) -> timedelta:
     """The most time that the schedule leaves between two runs. A bad schedule is an error."""
     cron, timezone = project.settings.schedule, project.settings.timezone
-    if timezone not in available_timezones():
+    if timezone != "UTC" and timezone not in available_timezones():
         hint = suggestion(timezone, available_timezones())
         raise InputError(SETTINGS_FILE, None, f'there is no timezone "{timezone}".{hint}')
     if not cron:

@@ -15,7 +15,13 @@ from duckdb import DuckDBPyConnection
 from filelock import FileLock
 
 from headtohead.errors import HeadToHeadError
-from headtohead.warehouse.database import among, connect, insert_rows, literal, transaction
+from headtohead.warehouse.database import (
+    connect,
+    insert_rows,
+    literal,
+    seasons_outside,
+    transaction,
+)
 from headtohead.warehouse.fingerprints import code_fingerprint, fingerprint
 from headtohead.warehouse.graph import INGEST, Graph
 from headtohead.warehouse.plan import LeaguePlan, model_files
@@ -191,7 +197,7 @@ class Build:
         return (asset.fill(self.connection, self.plan) or "") if asset.fill and is_used else ""
 
     def _make_changed_seasons(self, asset: Asset, kept: list[int]) -> str:
-        changed = f"season not in {among(kept)}"
+        changed = seasons_outside(kept)
         self.connection.execute(
             f"delete from {asset.name} where {changed}; "
             f"insert into {asset.name} from ({asset.sql}\n) where {changed}"

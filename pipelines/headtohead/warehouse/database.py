@@ -3,8 +3,9 @@
 import re
 import signal
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from itertools import pairwise
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -67,9 +68,11 @@ def literal(value: object) -> str:
     return str(value) if isinstance(value, int) else "'" + str(value).replace("'", "''") + "'"
 
 
-def among(values: Sequence[object]) -> str:
-    """For `in`: DuckDB searches a list value by value for every row, but hashes a subquery."""
-    return f"(select unnest({literal(list(values))}))"
+def seasons_outside(kept: Collection[int], column: str = "season") -> str:
+    """A condition written as ranges, which lets DuckDB skip the blocks of the seasons kept."""
+    ends = [-1, *sorted(kept), 10_000]
+    gaps = [f"{column} between {a + 1} and {b - 1}" for a, b in pairwise(ends) if b - a > 1]
+    return f"({' or '.join(gaps)} or {column} is null)" if kept else "true"
 
 
 def identifier(name: str) -> str:

@@ -62,11 +62,15 @@ class LeaguePlan:
 
     def label(self, path: Path) -> str:
         """Name a file in the warehouse, which is shared, without saying where it is on disk."""
-        near = list(self.league.path.parents)[:3] if self.league.path else []
-        for base in (self.project.folder, *near):
-            if base in path.parents:
-                return path.relative_to(base).as_posix()
+        for base in self._bases:
+            if path.parts[: len(base)] == base:
+                return "/".join(path.parts[len(base) :])
         return path.name
+
+    @cached_property
+    def _bases(self) -> list[tuple[str, ...]]:
+        near = list(self.league.path.parents)[:3] if self.league.path else []
+        return [folder.parts for folder in (self.project.folder, *near)]
 
     def labelled_checksums(self, paths: list[Path]) -> list[tuple[str, str]]:
         return [(self.label(path), digest) for path, digest in self.checksums.of(paths).items()]

@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -23,19 +23,16 @@ class SqlFile:
         sql = path.read_text(encoding="utf-8-sig", errors="replace")
         comment = re.findall(r"--\s*(.*)", re.split(r"\n(?!--)", f"\n{sql}")[0])
         parsed = _parser().execute(f"select json_serialize_sql({literal(sql)})").fetchall()[0][0]
-        return cls(sql, " ".join(comment), tuple(dict.fromkeys(_tables_in(json.loads(parsed)))))
+        nodes: list[dict[str, Any]] = []
+        json.loads(parsed, object_hook=nodes.append)
+        tables = (
+            f"{node['schema_name'] or 'main'}.{node['table_name']}".lower()
+            for node in nodes
+            if node.get("type") == "BASE_TABLE"
+        )
+        return cls(sql, " ".join(comment), tuple(dict.fromkeys(tables)))
 
 
 @cache
 def _parser() -> duckdb.DuckDBPyConnection:
     return duckdb.connect(config={"threads": 1})
-
-
-def _tables_in(node: object) -> Iterator[str]:
-    if isinstance(node, dict):
-        if node.get("type") == "BASE_TABLE":
-            yield f"{node['schema_name'] or 'main'}.{node['table_name']}".lower()
-        node = list(node.values())
-    for child in node if isinstance(node, list) else ():
-        if isinstance(child, dict | list):
-            yield from _tables_in(child)

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from headtohead.locations import SQL_FOLDER
 from headtohead.sources.base import SourceFile
 from headtohead.sources.finding import Found, find_files
-from headtohead.warehouse.database import among, insert_rows, literal
+from headtohead.warehouse.database import insert_rows, literal, seasons_outside
 from headtohead.warehouse.fingerprints import code_fingerprint, fingerprint
 from headtohead.warehouse.plan import LeaguePlan
 from headtohead.warehouse.steps import Asset, typed_columns
@@ -102,9 +102,9 @@ def _stage_seasons(
     )
     connection.execute(
         f"create or replace view raw.{source} as "
-        f"from raw.all_rows where file_season is null or file_season not in {among(kept)}"
+        f"from raw.all_rows where {seasons_outside(kept, 'file_season')}"
     )
-    changed = f"season is null or season not in {among(kept)}"
+    changed = seasons_outside(kept)
     rows = f"with listed as ({own}\n) from ({shared}\n) where {changed}"
     if not kept:
         connection.execute(f"create or replace table staging.games as {rows}")
@@ -121,7 +121,8 @@ def _replace_raw_rows(
 ) -> None:
     raw = "raw.all_rows"
     if kept:
-        connection.execute(f"delete from {raw} where source_file not in {among(kept)}")
+        stale = f"source_file not in (select unnest({literal(kept)}))"
+        connection.execute(f"delete from {raw} where {stale}")
     else:
         columns = ", ".join(f'"{n}" {kind}' for n, kind in (ORIGIN | plan.source.columns).items())
         connection.execute(

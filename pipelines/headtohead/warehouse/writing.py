@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 from headtohead.errors import HeadToHeadError
 from headtohead.warehouse.build import BY_SEASON
 from headtohead.warehouse.catalog import LEDGER, Catalog, Relation
-from headtohead.warehouse.database import FORMAT_VERSION, among, identifier, literal
+from headtohead.warehouse.database import FORMAT_VERSION, identifier, literal, seasons_outside
 from headtohead.warehouse.glossary import meaning
 from headtohead.warehouse.migrations import derive_new_columns
 from headtohead.warehouse.steps import Asset, typed_columns
@@ -51,7 +51,7 @@ def write_tables(
         )
         draft.require_ours(table, is_view=asset.is_view)
         written[table] = list(columns)
-        changed = f"season not in {among(kept_seasons)}" if table == BY_SEASON else "true"
+        changed = seasons_outside(kept_seasons if table == BY_SEASON else ())
         connection.execute(f"create schema if not exists {asset.schema}")
         if asset.is_view:
             connection.execute(f"create or replace view {table} as {asset.sql}")
