@@ -93,7 +93,7 @@ def test_memory_is_not_quadratic_in_teams(options):
 )
 @pytest.mark.parametrize("shape", SHAPES)
 def test_standard_errors_at_full_size(monkeypatch, shape, teams, games, prior):
-    """Prints the table in docs/models.md."""
+    """Prints the table in docs/validation.md."""
     results = large_season(shape, teams, games, sd=0.5 if teams == 5000 else 1, nu=0.3)
     approximate = fit(results, prior=prior)
     for module in (maximum, priors):
