@@ -168,7 +168,7 @@ def test_rows_that_are_left_out_have_a_reason():
             'line 3: "X" is none of',
         ),
         ("item1,item2,item3,best,worst | P,Q,R,P,P", "line 2: the best is also the worst"),
-        ("player1,player2,player3 | P,Q,R", "nothing tells their order"),
+        ("player1,player2,player3 | P,Q,R", "nothing shows their order"),
         ("game,player,score | 1,P,10 | 1,Q,10 | 1,R,4 | 1,S,4", "seem to form two sides"),
     ],
 )

@@ -3,7 +3,7 @@ import pytest
 
 from headtohead.forecasts.scorelines import Scorelines
 from headtohead.leagues.season import LOSS, OVERTIME_LOSS, OVERTIME_WIN, TIE, WIN
-from headtohead.ratings.model.likelihoods import Chances
+from headtohead.ratings.model.likelihoods import ChanceArrays
 from league_seasons import source_of
 
 PAST = "A 2-1 B OT, A 1-0 B, B 3-1 A, A 0-5 B, A 1-1 B"
@@ -11,7 +11,7 @@ PAST = "A 2-1 B OT, A 1-0 B, B 3-1 A, A 0-5 B, A 1-1 B"
 
 def played(chance, assumed=None, typical=0.7):
     def chances(win):
-        return Chances(*(np.full((40_000, 1), each) for each in (win, 0.0, 1 - win)))
+        return ChanceArrays(*(np.full((40_000, 1), each) for each in (win, 0.0, 1 - win)))
 
     source = source_of(f"{PAST}, A v B", {"points": {"win": 2, "overtime_loss": 1}})
     scorelines = Scorelines.like(source.past_results(None), chances(typical), add_ties=True)

@@ -195,7 +195,7 @@ def test_refusals(games, content, message):
         ({"season_starts": "07-01"}, "no date column for --season-starts"),
         ({"date_order": "day-first"}, "no date column for --date-order"),
         ({"labels": {"1": "first"}}, "no result column for --label"),
-        ({"sheet": "Games"}, "is no workbook"),
+        ({"sheet": "Games"}, "is not a workbook"),
     ],
 )
 def test_an_option_needs_a_column_to_act_on(selected, options, message):

@@ -69,7 +69,7 @@ def _settings(options: dict[str, Any]) -> tuple[ReadSettings, ModelOptions]:
             elif value is not None:
                 reading[name] = value
         elif value is not None and name in _TABLES:
-            model[name] = name  # the settings hold a path, which only has to show there is a table
+            model[name] = name  # the settings need only know that a table was given
         else:
             model[name] = text(value) if name == "reference" and value is not None else value
     return ReadSettings.parse(reading), ModelOptions.parse(model)

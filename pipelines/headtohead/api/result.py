@@ -234,7 +234,7 @@ class Result:
 
     @cached_property
     def _forecaster(self) -> Fit:
-        """A fit that gives draws a chance, where they are common and `ties` was not chosen."""
+        """A fit that models draws, where they are common and `ties` was not chosen."""
         options = with_draws(self.comparisons, self.fit.model.options)
         if options is self.fit.model.options or isinstance(self.fit, ContestFit):
             return self.fit

@@ -71,7 +71,7 @@ Command = with_every_option(_rank)
 
 def _refuse_to_overwrite(plot: Path, *inputs: str | None) -> None:
     for name in filter(None, inputs):
-        with suppress(OSError):  # one of the two is no file, so nothing can be lost
+        with suppress(OSError):  # one of the two does not exist, so nothing is overwritten
             read = os.fstat(sys.stdin.fileno()) if name == "-" else Path(name).expanduser().stat()
             if os.path.samestat(read, plot.expanduser().stat()):
                 raise HeadToHeadError(f"--plot would overwrite {plot}, which is being read.")

@@ -45,7 +45,7 @@ class _Saying(logging.Handler):
 def run_project(project: Project, request: RunOptions) -> None:
     from headtohead.orchestration.terminal import run_leagues
 
-    gc.set_threshold(2_000_000)  # Dagster and statsmodels make a million objects that all stay
+    gc.set_threshold(2_000_000)  # imports make a million objects, none of them garbage
     # Away from a terminal, as under cron, only warnings and errors are printed.
     log = logging.getLogger("headtohead")
     log.handlers, log.propagate = [_Saying()], False

@@ -1,4 +1,4 @@
-"""Seasons played out from known abilities, so that a fit can be held to the truth."""
+"""Seasons played out from known abilities, so that a fit can be checked against them."""
 
 import math
 import random

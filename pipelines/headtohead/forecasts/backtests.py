@@ -30,7 +30,7 @@ def model_forecasts(
     if options.dynamic:
         return walk_forward(without_results(games, ~learn_from), options)
 
-    # Before a season's first result, and for teams that a fit cannot compare, the site is all.
+    # Before a season's first result, or where a fit cannot compare the teams, use the site alone.
     forecast = baseline_forecasts(games, baselines.home_wins)
     seasons, errors, fitted = seasons_of(games), [], False
     with threadpool_limits(1):
@@ -46,7 +46,7 @@ def model_forecasts(
                 fitted, able = True, ~np.isnan(outlook.chances[0])
                 forecast.chances[:, rows[to_come[able]]] = outlook.chances[:, able]
                 forecast.margins[:, rows[to_come]] = outlook.margins
-    if errors and not fitted:  # the fault is in the options, and not in a thin start
+    if errors and not fitted:  # the options are at fault, not a lack of early games
         raise errors[-1]
     return forecast
 

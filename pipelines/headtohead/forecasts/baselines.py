@@ -82,7 +82,7 @@ def _best_so_far(games: Comparisons, candidates: Iterable[Floats]) -> Floats:
 
 
 def _total_before(asked: Ints, told: Ints, values: Floats) -> Floats:
-    """For each day in `asked`, add up the values told on earlier days."""
+    """For each day in `asked`, add up the values known on earlier days."""
     order = np.argsort(told, kind="stable")
     running = np.insert(np.cumsum(values[order], axis=0), 0, 0, axis=0)
     return running[np.searchsorted(told[order], asked)]

@@ -16,7 +16,7 @@ UNSEEN = 1e-9  # stands for a chance that never came up, but that nothing rules 
 MOST_LEVERAGE_ROWS = 100_000  # teams x games; beyond it, only the nearest games
 
 
-class Tally:
+class EndingCounts:
     """Weighted counts of endings. `followed` is the number of open games to count by result."""
 
     def __init__(self, season: Season, followed: int) -> None:
@@ -70,11 +70,11 @@ class Odds:
         self.season = season = simulation.season
         self._assumed = simulation.assumed.in_regular_season(season)
         followed = MOST_LEVERAGE_ROWS // len(season.teams) if with_leverage else 0
-        everything, agreeing = Tally(season, followed), Tally(season, followed)
+        everything, agreeing = EndingCounts(season, followed), EndingCounts(season, followed)
         seeded = bool(len(season.playoff)) and not len(season.to_come)
         for endings in simulation.endings(count, seed):
             everything.add(endings, endings.weight)
-            if seeded and endings.playoffs:  # the real pairings tell how any lots fell
+            if seeded and endings.playoffs:  # the real pairings show how lots were drawn
                 agreeing.add(endings, endings.weight * endings.playoffs.agrees)
         self._tally = agreeing if agreeing.weight else everything
         self._entered = np.isin(np.arange(len(season.teams)), season.playoff.sides)

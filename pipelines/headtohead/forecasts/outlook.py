@@ -13,7 +13,7 @@ from headtohead.ratings.data.comparisons import Comparisons, Floats
 from headtohead.ratings.dynamic import Form
 from headtohead.ratings.fit import Fit
 from headtohead.ratings.inference.draws import Draws, pairings
-from headtohead.ratings.model.likelihoods import Chances
+from headtohead.ratings.model.likelihoods import ChanceArrays
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Scenarios:
     later: Draws  # the same draws on the last game's day, for pairings that are not yet known
 
     @cached_property
-    def chances(self) -> Chances:
+    def chances(self) -> ChanceArrays:
         log_tie = self.later.parameters[:, -1:].astype(self.log_odds.dtype)
         return self.later.terms.likelihood.chances(self.log_odds, log_tie)
 

@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 from headtohead.leagues.records import Records, Scores
 from headtohead.leagues.season import LOSS, TIE, WIN, Results, Schedule, Season
 from headtohead.ratings.data.comparisons import Floats, Ints
-from headtohead.ratings.model.likelihoods import Chances
+from headtohead.ratings.model.likelihoods import ChanceArrays
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Scorelines:
     evenness: float  # m
 
     @classmethod
-    def like(cls, past: Schedule, typical: Chances, *, add_ties: bool) -> Self:
+    def like(cls, past: Schedule, typical: ChanceArrays, *, add_ties: bool) -> Self:
         """`typical` has the model's chances for a sample of the season's pairings."""
         decided, tied = past[past.result != TIE], past.home_score[past.result == TIE]
         how_won = np.minimum(decided.result, LOSS - decided.result)
@@ -51,7 +51,7 @@ class Scorelines:
     def play(
         self,
         season: Season,
-        chances: Chances,
+        chances: ChanceArrays,
         assumed: Mapping[int, int],
         generator: np.random.Generator,
     ) -> tuple[Records, Floats]:
@@ -85,16 +85,16 @@ class Scorelines:
         return Records(season, results, scores), weight
 
     def _like(self, chance: Floats, roll: NDArray[np.float32]) -> Ints:
-        """Give the past game that was as close."""
+        """Pick a past game of the same closeness."""
         both = chance * roll
         a, b = chance - both, roll - both
         s = np.minimum(a, b) / (np.maximum(a, b) + 1e-30)
         quantile = (1 - s * s) / (1 + (4 / self.evenness - 2 + s) * s)
         return np.asarray(quantile * (len(self.how_won) * (1 - 1e-6)), dtype=np.intp)
 
-    def _with_ties(self, chances: Chances) -> Chances:
+    def _with_ties(self, chances: ChanceArrays) -> ChanceArrays:
         if not self.tie_share:
             return chances
         win, _, loss = chances
         half = np.minimum(2 * self.tie_share / self.evenness * win * loss, np.minimum(win, loss))
-        return Chances(win - half, 2 * half, loss - half)
+        return ChanceArrays(win - half, 2 * half, loss - half)

@@ -22,9 +22,9 @@ def chances_by_game(
 
 
 def series_chances(games: Sequence[Floats]) -> Floats:
-    """Give the chance of winning most of the games; playing the dead ones changes no winner."""
+    """Give the chance of winning a majority, as if every game of the series were played."""
     needed = len(games) // 2 + 1
-    short = np.zeros((needed, *games[0].shape))  # the chance of each number of wins that is short
+    short = np.zeros((needed, *games[0].shape))  # the chance of each total below a majority
     short[0] = 1
     won = np.zeros_like(games[0])
     for chance in games:

@@ -17,7 +17,7 @@ from headtohead.leagues.playoffs import Playoffs
 from headtohead.leagues.ranking import Ranking
 from headtohead.leagues.season import LOSS, UNPLAYED, WIN, Results, Schedule, Season
 from headtohead.ratings.data.comparisons import Flags, Floats, Ints
-from headtohead.ratings.model.likelihoods import Chances
+from headtohead.ratings.model.likelihoods import ChanceArrays
 
 MOST_TEAMS = 1_000  # each has a chance for every place
 CELLS = 1_000_000  # endings x games in a batch, which bounds memory
@@ -60,7 +60,7 @@ class Simulation:
         batch = max(1, CELLS // max(regular, logged, 4 * size))
         for done in range(0, count, batch):
             scenarios = self.outlook.draw(min(batch, count - done), generator)
-            chances = Chances(*(each[:, :regular] for each in scenarios.chances))
+            chances = ChanceArrays(*(each[:, :regular] for each in scenarios.chances))
             records, weight = scorelines.play(season, chances, assumed, generator)
             ranking = Ranking(records, generator.random((len(records), size)))
             if not season.rules.playoff:

@@ -54,7 +54,7 @@ class Membership:
         return points
 
     def _groups(self, groups: Iterable[Sequence[str]]) -> Ints:
-        """Give the position of each team's group, or -1. An exact id beats a likeness."""
+        """Give the position of each team's group, or -1. An exact id beats a loose match."""
         exact = {member: at for at, members in enumerate(groups) for member in members}
         alike = {
             _folded(name): at

@@ -75,7 +75,7 @@ def _by_bounds(season: Season, possible: Flags) -> dict[str, Flags]:
     if playoff := season.rules.playoff:
         proved["playoffs"] = either_way("wild_card_rank", 0, season.wild_cards)
         out = best["wild_card_rank"] > season.wild_cards
-        # The seed tells who has a bye only where the seeds that high are sure to qualify.
+        # A seed shows a bye only if every seed that high is sure to qualify.
         ahead = season.wild_cards + playoff.division_winners_first * _divisions(season)
         by_seed = (playoff.byes <= ahead) & (not playoff.lineup)
         if playoff.byes:
@@ -117,7 +117,7 @@ def _by_enumeration(season: Season, possible: Flags, endings: int) -> dict[str, 
     records = Records.without_scores(season, results)
     ranking = Ranking(records, np.tile(np.arange(size, dtype=float), (endings, 1)))
 
-    # Luck between two teams can move any other that is level with them.
+    # Lots between two teams can move any other that is level with them.
     ending, team = np.nonzero(ranking.by_luck)
     sure = ~(records.standing[ending] == records.standing[ending, team, None]).any(axis=0)
     proved = {name: sure & (won == won[0]).all(axis=0) for name, won in outcomes(ranking).items()}

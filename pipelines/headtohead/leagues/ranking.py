@@ -21,8 +21,8 @@ class Ranking:
     def __init__(self, records: Records, lots: Floats) -> None:
         self.records, self.season, self.lots = records, records.season, lots
         self.ranks: dict[Level, Ints] = {}
-        self.reasons: dict[Level, Ints] = {}  # the step that parted a team, as a place in REASONS
-        self.by_luck = np.zeros(lots.shape, dtype=bool)  # it came to lots, or to scores to come
+        self.reasons: dict[Level, Ints] = {}  # the step that broke a tie, as an index of REASONS
+        self.by_luck = np.zeros(lots.shape, dtype=bool)  # decided by lots or by unknown scores
 
         season, rules = self.season, self.season.rules
         if rules.divisions:

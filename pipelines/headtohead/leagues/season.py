@@ -123,7 +123,7 @@ class Season:
     def standing(self, earned: Floats) -> Floats:
         """Give what orders the table: points, or win percentage, which is 0.5 before any game."""
         if self.rules.points:
-            return np.round(earned + self.adjustment, 6)  # so that the order of adding is no matter
+            return np.round(earned + self.adjustment, 6)  # so that float error breaks no tie
         return np.where(self.games > 0, earned / np.maximum(self.games, 1), 0.5)
 
     @cached_property

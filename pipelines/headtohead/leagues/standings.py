@@ -1,4 +1,4 @@
-"""The real table: the engine's answer for the games played so far."""
+"""The standings: the ranking of the games played so far."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from headtohead.ratings.data.comparisons import Table
 
 
 def ranking_so_far(season: Season) -> Ranking:
-    """Teams that only lots could part stay in the order of their ids."""
+    """Teams that only lots could separate stay in the order of their ids."""
     so_far = replace(season, regular=season.regular[season.regular.played])
     records = Records.without_scores(so_far, np.zeros((1, 0), dtype=np.int8))
     return Ranking(records, -np.arange(len(season.teams), dtype=float)[None])
@@ -65,7 +65,7 @@ def _reasons(ranking: Ranking) -> list[int]:
     """Name the tiebreaker of the smallest group in which a team needed one."""
     levels = dict(ranking.reasons)
     if ranking.season.rules.conferences and ranking.season.rules.conference_tiebreakers is not None:
-        del levels["league"]  # such a league keeps no table of all its teams
+        del levels["league"]  # such a league has no overall table
     return [next(filter(None, reasons), 0) for reasons in np.vstack(list(levels.values())).T]
 
 

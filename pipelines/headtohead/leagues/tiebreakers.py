@@ -19,7 +19,7 @@ def head_to_head(ties: Ties) -> Floats:
 
 
 def head_to_head_balanced(ties: Ties) -> Floats:
-    """Points a game among them, without the first game in a city that had an extra one."""
+    """Points per game among them, less the first home game of a team that hosted more."""
     season = ties.season
     games, size = season.regular, len(season.teams)
     pairing = games.home * size + games.away
@@ -207,7 +207,7 @@ def _opponents_record(ties: Ties, counted: Flags) -> Floats:
 
 
 def _first_of_each(ties: Ties, groups: Ints, level: Level) -> Floats:
-    if level not in ties.ranks:  # it is the very rank that is being settled
+    if level not in ties.ranks:  # this is the rank now being computed
         return np.zeros(len(ties))
     own = ties.sign * ties.own(ties.ranks[level])
     group = ties.tie * (groups.max() + 1) + groups[ties.team]

@@ -76,7 +76,7 @@ def _rows(games: Comparisons, model: str, forecast: Forecast, wanted: Flags) -> 
     assert games.season is not None
     (win, tie, loss), lead = forecast.chances, games.first_wins - games.second_wins
     miss = np.abs(forecast.margins[0] - games.margin)
-    # Where the winner is listed first, calibration must look from a side chosen blindly.
+    # Where the winner is listed first, calibration must pick a side without the result.
     turned = (games.sides == "unordered") & (games.first > games.second)
     rows = np.flatnonzero(wanted & ~(np.isnan(win) & np.isnan(miss)))
     return {

@@ -46,7 +46,7 @@ def _fit_league(connection: DuckDBPyConnection, plan: LeaguePlan) -> str:
         options = with_league_draws(connection, plan.name, model, declared)
         seasons, settings = checksums(options.stages), (plan.model_fingerprint(model), options.ties)
         inputs = {season: results for season, results, _ in seasons if results}
-        if options.dynamic and inputs:  # its last season follows from all, and knows its fixtures
+        if options.dynamic and inputs:  # its last season depends on all others and on fixtures
             inputs[max(inputs)] = fingerprint(seasons)
         wanted = {season: fingerprint(model, season, settings, inputs[season]) for season in inputs}
         current += wanted.values()

@@ -41,7 +41,7 @@ def forecast_asset(
 
 
 def _predictions(connection: DuckDBPyConnection, plan: LeaguePlan) -> Iterator[Batch]:
-    # A game that an earlier season left unplayed is not to come.
+    # An unplayed game of an earlier season will never be played.
     query = """
         select distinct season from core.games
         where league = $1 and outcome is null

@@ -44,7 +44,7 @@ class Request(Protocol):
 
 
 def choose_model(league: League | None, typed: str | None) -> tuple[str, ModelOptions]:
-    """Default to `form`, or else to `home` with a prior: bare estimates forecast badly."""
+    """Default to `form`, or else to `home` with a prior: the MLE forecasts badly."""
     declared = {"home": ModelOptions()} if league is None else league.models
     home = declared["home"]
     if not has_prior(home):
@@ -67,7 +67,7 @@ def with_league_draws(
     options: ModelOptions,
     day: date | None = None,
 ) -> ModelOptions:
-    """Let a model that is meant for forecasts give draws a chance, where they are common."""
+    """Give a forecasting model a tie parameter, where draws are common."""
     if not options.dynamic and model not in (FORM, HIERARCHICAL):
         return options
     query = """

@@ -52,7 +52,7 @@ def _odds(connection: DuckDBPyConnection, plan: LeaguePlan) -> SeasonOdds | None
 
 
 def _unless_asked(plan: LeaguePlan) -> AbstractContextManager[None]:
-    """Odds that nobody asked for must not hold back a run where the model cannot give them."""
+    """A failure to compute odds fails the run only if the settings asked for odds."""
     return nullcontext() if plan.league.simulate else suppress(ModelError)
 
 

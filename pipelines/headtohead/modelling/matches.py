@@ -84,7 +84,7 @@ def forecast_match(
 
 
 def _site(host: str | None, sides: Iterable[Names], request: MatchSettings) -> int:
-    """The first side's."""
+    """The site, from the first side's point of view."""
     if host is None:
         if request.pattern is not None:
             raise HeadToHeadError("A home pattern needs the team that is at home first.")

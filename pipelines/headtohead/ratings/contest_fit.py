@@ -20,7 +20,7 @@ _DRAWS = 2_000_000  # values in all, to average a field's chances over
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ContestFit(Fit):
-    """What takes the pairs for independent games, such as residuals, is left out."""
+    """Residuals and other figures that assume independent games are left out."""
 
     model: ContestModel
 

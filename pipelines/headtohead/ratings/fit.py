@@ -20,7 +20,7 @@ from headtohead.ratings.inference.split_half import split_half
 from headtohead.ratings.inference.summary import summary
 from headtohead.ratings.model.dispersion import dispersion
 from headtohead.ratings.model.estimate import Estimate, Model, Spread
-from headtohead.ratings.model.likelihoods import Chances
+from headtohead.ratings.model.likelihoods import ChanceArrays
 from headtohead.ratings.model.quadrature import average
 from headtohead.ratings.model.terms import Terms
 from headtohead.settings.model import ModelOptions
@@ -188,11 +188,11 @@ class Fit:
         at_home: ArrayLike,
         columns: Table | None = None,
         partners: Ints | None = None,
-    ) -> Chances:
+    ) -> ChanceArrays:
         """The first side's chances, averaged over the posterior if there is one."""
         mean, sd = self.gap(first, second, at_home, columns, partners)
         chances = average(self._chances_at, mean.ravel(), sd.ravel() if self.bayesian else None)
-        return Chances(*chances.reshape(3, *mean.shape))
+        return ChanceArrays(*chances.reshape(3, *mean.shape))
 
     def draws(self, n: int, seed: int = 0) -> Draws:
         """From the posterior, or from the normal approximation to the estimates' error."""
@@ -266,8 +266,8 @@ class Fit:
         return self.model.problem.design.times(self.estimate.mean)
 
     @cached_property
-    def _fitted(self) -> Chances:
+    def _fitted(self) -> ChanceArrays:
         return self._chances_at(self._log_odds)
 
-    def _chances_at(self, log_odds: Floats) -> Chances:
+    def _chances_at(self, log_odds: Floats) -> ChanceArrays:
         return self.model.terms.likelihood.chances(log_odds, self.estimate.mean[-1])

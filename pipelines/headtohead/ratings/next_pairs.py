@@ -72,7 +72,7 @@ def _knowledge(fit: Fit | None, unseen: Names) -> _Knowledge:
         return _Knowledge(unseen, np.zeros(len(unseen)), np.arange(len(unseen)))
     if fit.model.games.partners is not None:
         raise ModelError("next proposes one item against another, and these games are doubles.")
-    fit = with_prior(fit)  # bare estimates would take a lucky item's lead at face value
+    fit = with_prior(fit)  # the MLE would take a lucky item's lead at face value
     group, spread = fit.model.links.component, fit.estimate.ability_sd
     covariance = fit.covariance
     if fit.estimate.conditional is not None:

@@ -1,4 +1,4 @@
-"""What the rows of any results file may tell: when, at what stage and by whom."""
+"""What the rows of any results file may have: dates, seasons, stages and judges."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass

@@ -118,7 +118,7 @@ def _one_row_per_game(games: FileGames) -> tuple[Ints, Ints]:
             f"counts {counts.sum():,.0f} games, and a league, which stores a row for each, takes "
             f"{limit:,}. `headtohead rank` fits any counts."
         )
-    # A count of nothing is no fixture.
+    # A row whose counts are all zero is not a fixture.
     to_come = ~counts.any(axis=1) & ("count" not in rows and "wins2" not in rows)
     repeats = np.column_stack([counts, to_come]).astype(np.int64).ravel()
     row, outcome = np.divmod(np.repeat(np.arange(len(repeats)), repeats), 4)

@@ -124,7 +124,7 @@ class ModelColumns:
                 columns[name] = one  # a fact about the game, which both its rows give
             elif object in (one.dtype, other.dtype):
                 raise self.roles.sheet.error(
-                    f"the two sides' {quoted(name)} are no numbers, so they have no difference."
+                    f"the two sides' {quoted(name)} must be numbers, to take their difference."
                 )
             else:
                 columns[name] = one - other
@@ -145,7 +145,7 @@ class ModelColumns:
             )
             level = chances(f"={name}") if f"={name}" in rows else np.full(len(rows), np.nan)
             total = home + away + np.nan_to_num(level)
-            fresh = np.isnan(home_win) & (total > 0.9) & (total < 1.4)  # or they are no odds
+            fresh = np.isnan(home_win) & (total > 0.9) & (total < 1.4)  # else they are not odds
             home_win[fresh], tie[fresh] = (home / (home + away))[fresh], (level / total)[fresh]
         return home_win, tie
 

@@ -127,7 +127,7 @@ def _read_rows(
 
 
 def _tells_stages(rows: Rows) -> bool:
-    """Rounds tell stages where most are numbered, and some are named as playoffs are."""
+    """A round column gives the stage if most rounds are numbers and some have playoff names."""
     regular = rows["round"].where(
         lambda value: (
             NUMBERED_ROUND.fullmatch(header_key(without_decimal(value)))

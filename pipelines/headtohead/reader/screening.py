@@ -1,4 +1,4 @@
-"""Rows that are no games: each is set aside with its reason."""
+"""Rows that are not games: each is set aside with its reason."""
 
 from collections.abc import Callable, Mapping
 

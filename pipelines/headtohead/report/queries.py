@@ -184,7 +184,7 @@ qualify row_number() over (partition by overdue order by date, game_id) <= $most
 order by date, game_id
 """
 
-# What rides on each game for its two sides, and for others where it is clear of simulation noise.
+# The stakes of each game for its two sides, and for others where they exceed simulation noise.
 STAKES = """
 select game_id, team, goal, if_home_wins, if_away_wins, swing
 from marts.leverage

@@ -104,8 +104,8 @@ class Rules(Settings):
     division_tiebreakers: Tiebreakers | None = None
     conference_tiebreakers: Tiebreakers | None = None
     draft_tiebreakers: Tiebreakers | None = None
-    restart: bool = False  # after a step parts some teams, those still level begin again
-    one_at_a_time: tuple[Level, ...] = ()  # where a tie gives one place, and the rest begin again
+    restart: bool = False  # after a step separates some teams, the rest start again
+    one_at_a_time: tuple[Level, ...] = ()  # where the steps pick one team, then start again
     divisions: dict[str, Members] = Field(default_factory=dict)
     conferences: dict[str, Members] = Field(default_factory=dict)
     names: dict[str, Members] = Field(default_factory=dict)  # other ids and names

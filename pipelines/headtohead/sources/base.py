@@ -68,7 +68,7 @@ def seasons_to_download(league: League, first: int) -> list[int]:
 
 
 def require_released_seasons(league: League, found: Collection[int], where: object) -> None:
-    """A season past the last one found is not out yet; a gap before it is a fault."""
+    """A season after the last one found is not yet released. An earlier gap is an error."""
     surely_out = date.today().year - 2
     if not found and (league.seasons is None or league.seasons[0] <= surely_out):
         raise HeadToHeadError(f"{where} has no games for the seasons asked for.")

@@ -1,4 +1,4 @@
-"""A league's files, local or downloaded, with what must be said of them."""
+"""A league's files, local or downloaded, and any warnings about them."""
 
 import sys
 from collections.abc import Callable
@@ -25,7 +25,7 @@ def find_files(
     force: bool = False,
     tell: Callable[[str], object] = lambda message: print(message, file=sys.stderr),
 ) -> Found:
-    """`force` downloads every file afresh. `tell` hears of each wait as it begins."""
+    """`force` downloads every file afresh. `tell` is called before each wait."""
     source = SOURCES[league.source]
     _require_columns(source, league)
     files = source.find(league.path, league) if league.path else []

@@ -72,7 +72,7 @@ def is_partial(season: int, last_day: str, games: int) -> bool:
 
 
 def stops_short(season: int, text: bytes) -> bool:
-    """Only the major leagues' calendar is known, so a log of other leagues never does."""
+    """Whether a log is incomplete. Only the major leagues' calendar is known."""
     last_day = DATE.match(text, text.rfind(b"\n") + 1)
     if not last_day or not MAJOR_LEAGUE.search(text[:40]):
         return False

@@ -33,7 +33,7 @@ class NotFoundError(DownloadError):
 
 
 class Saved(NamedTuple):
-    """A copy that is as it was when it arrived."""
+    """A downloaded copy that has not been changed since."""
 
     path: Path
     sha256: str
@@ -124,7 +124,7 @@ class Publisher:
         return path if path.exists() else None
 
     def probe(self, address: str, verify: Verify) -> Path | None:
-        """For a file of the future: ask once, and after any failure use any copy."""
+        """For a future season's file: ask once, and after any failure use any copy."""
         url, path = self._locate(address)
         try:
             return self._update(url, path, verify, retry=False)

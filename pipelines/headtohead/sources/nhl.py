@@ -86,7 +86,7 @@ class Week:
             raise InputError(path, None, cause) from None
 
     def is_finished(self, start: date, saved_on: date) -> bool:
-        """Whether it was saved after its last day, with nothing left to learn."""
+        """Whether it was saved after its last day, with every game final."""
         end = start + timedelta(days=7)
         waiting = any(
             game.get("gameScheduleState") == "OK" and game.get("gameState") not in ("FINAL", "OFF")

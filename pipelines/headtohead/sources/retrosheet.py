@@ -130,7 +130,7 @@ def in_season(files: list[SourceFile], publisher: Publisher, league: League) -> 
         regular = stats_api.fetch(site, league, season, "regular") if season > latest else []
         replies += regular
         if (regular or season in logs) and season not in postseasons:
-            # Beside a whole log, the postseason is an extra that no outage should hold up.
+            # With a complete log, an outage of the API's postseason should not fail the run.
             replies += stats_api.fetch(site, league, season, "post", optional=season == latest)
     found = {*logs, *(file.season or 0 for file in replies)}
     require_released_seasons(league, found, f"Retrosheet, with {site},")

@@ -1,6 +1,6 @@
 """Whether pairs were chosen by earlier results, as in Swiss and adaptive pairing.
 
-Such a schedule makes the lucky meet the lucky. Maximum likelihood takes that for a strong schedule
+Such a schedule pairs lucky winners together. Maximum likelihood takes that for a strong schedule
 and stretches the scale (Bramley and Vitello, 2019), while a posterior stays right. The mark that
 it leaves, whatever the order of the rows, is that opponents have like records in their other games.
 """
@@ -18,7 +18,7 @@ def looks_adaptive(pairs: Pairs, played_by_team: Floats, hosted: bool) -> bool:
     games, teams = pairs.games, len(played_by_team)
     lead = 2 * pairs.points - games
     leads = np.bincount(pairs.one, lead, teams) - np.bincount(pairs.other, lead, teams)
-    # Each side's wins less its losses against everyone else, in units of luck.
+    # Each side's wins less its losses against everyone else, in standard deviations.
     records = np.array([leads[pairs.one] - lead, leads[pairs.other] + lead])
     records /= np.sqrt(np.maximum(played_by_team[[pairs.one, pairs.other]] - games, 1))
     records -= (records @ games).mean() / games.sum()
@@ -27,7 +27,7 @@ def looks_adaptive(pairs: Pairs, played_by_team: Floats, hosted: bool) -> bool:
         return False
     correlation = records[0] * records[1] @ games / variance
     z = correlation * games.sum() / np.linalg.norm(games)
-    # More games leave less harm at stake, and games with hosts are mostly fixed in advance.
+    # Ask for more evidence with more games (less bias) or with hosts (a fixed schedule).
     needed = 1.5 + np.median(played_by_team) / 10 + hosted
     return bool(correlation > _LEAST_CORRELATION and z > needed)
 

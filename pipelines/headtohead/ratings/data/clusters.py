@@ -1,4 +1,4 @@
-"""Groups of rows that share their luck, such as the votes on one prompt."""
+"""Groups of correlated rows, such as the votes on one prompt."""
 
 from dataclasses import dataclass
 from typing import Any

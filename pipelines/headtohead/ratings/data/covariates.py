@@ -11,7 +11,7 @@ from headtohead.ratings.data.comparisons import Floats, Ints, Names, Table
 
 MISSING = "(missing)"
 MOST_LEVELS = 500
-_SMALLEST, _LARGEST = 1e-18, 1e18  # of a column's largest value; its square must stay a number
+_SMALLEST, _LARGEST = 1e-18, 1e18  # of a column's largest value; its square must be finite
 
 
 def column_named(table: Table, name: str, kind: str) -> NDArray[Any]:

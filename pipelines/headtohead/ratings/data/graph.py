@@ -17,7 +17,7 @@ _FEW = 64
 @dataclass(frozen=True)
 class Links:
     component: Ints  # of each team, from 0, the largest first
-    unbeaten: Flags  # in a group that never dropped a game to the rest of its component
+    unbeaten: Flags  # in a group that never lost to the rest of its component
     winless: Flags
 
     @classmethod
@@ -32,7 +32,7 @@ class Links:
             won, lost = results.wins[rows] + ties > 0, results.losses[rows] + ties > 0
             return np.append(first[won], second[lost]), np.append(second[won], first[lost])
 
-        # A sample of many games links nearly everyone, and few of the rest then need a look.
+        # A sample of the games links nearly all teams, which leaves few games to check.
         stride = len(one) // (16 * teams + 1000) + 1
         winner, loser = victories(slice(None, None, stride))
         group = connected(winner, loser, teams, strongly=True)

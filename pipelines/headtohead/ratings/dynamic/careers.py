@@ -7,7 +7,7 @@ import numpy as np
 from headtohead.ratings.data.comparisons import Floats, Ints
 
 NOBODY = 0  # in place of a player who is not named
-RECENT_STARTS = 5  # by which a stand-in is known, and over which a rotation is averaged
+RECENT_STARTS = 5  # the window for spotting a stand-in and averaging a rotation
 KEEPS_PLACE = 0.6  # where more starters than this start again, the last one is assumed
 NEWCOMER_FADE = 0.7  # from one season to the next
 

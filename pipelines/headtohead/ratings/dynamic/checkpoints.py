@@ -15,7 +15,7 @@ from headtohead.ratings.dynamic.problem import FormProblem
 class Checkpoint:
     season: int
     blocks: int  # the number taken
-    settled: bool  # whether the seasons before it are final: a short history is often taken again
+    settled: bool  # whether the seasons before it are final: a short history is often refiltered
     digest: str  # of all that the walk had read by then
     state: bytes  # named arrays, in NumPy's .npz format
 
@@ -33,7 +33,7 @@ class Checkpoint:
 
 
 def digest(problem: FormProblem, blocks: list[slice], centred_on: Ints) -> str:
-    """Sum up everything that these first blocks depend on.
+    """Hash everything that these first blocks depend on.
 
     `centred_on` are the rows of `effects.abilities` on which the season's history is centred.
     """

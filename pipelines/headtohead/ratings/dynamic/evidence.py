@@ -139,7 +139,7 @@ class Evidence:
         slopes = np.r_[derivatives(forecast) / sd[:, :1], np.sqrt(2) * derivatives(np.log(sd))]
         residuals = np.r_[miss, (miss**2 - 1) / np.sqrt(2)]
 
-        # A blend's noise is set to match its misses. Forecasting the blend itself is not rewarded,
+        # A blend's noise is set to match its errors. Forecasting the blend itself is not rewarded,
         # since a team's style makes its signals easy to forecast whether or not it wins.
         if (blended := games._blended).any():
             measure, noise = games[blended]._measurement(given)

@@ -25,7 +25,7 @@ LONGEST_STEP = 1.0
 MEMORY = 20_000  # games: a hyperparameter may differ between the eras of a long history
 
 
-class Prior(NamedTuple):
+class Hyperprior(NamedTuple):
     """A normal prior, on the scale on which the hyperparameter is unbounded."""
 
     mean: float
@@ -33,30 +33,30 @@ class Prior(NamedTuple):
     bound: np.ufunc = np.exp  # from that scale to its own
 
 
-Priors = Mapping[str, Prior]
-SPREAD_PRIOR = Prior(log(0.8), 0.75)
+Priors = Mapping[str, Hyperprior]
+SPREAD_PRIOR = Hyperprior(log(0.8), 0.75)
 DYNAMIC_PRIORS: Priors = {
-    "drift": Prior(log(0.03), 1.0),
-    "carry": Prior(logit(0.8), 1.5, expit),
-    "shock": Prior(log(0.25), 1.0),
-    "experience": Prior(0.0, 0.15, np.positive),
+    "drift": Hyperprior(log(0.03), 1.0),
+    "carry": Hyperprior(logit(0.8), 1.5, expit),
+    "shock": Hyperprior(log(0.25), 1.0),
+    "experience": Hyperprior(0.0, 0.15, np.positive),
 }
 PLAYER_PRIORS: Priors = {
-    "player_spread": Prior(log(0.25), 1.0),
-    "player_carry": Prior(logit(0.9), 1.0, expit),
+    "player_spread": Hyperprior(log(0.25), 1.0),
+    "player_carry": Hyperprior(logit(0.9), 1.0, expit),
 }
 MARGIN_PRIORS: Priors = {
-    "margin_unit": Prior(log(0.55), 0.5),
-    "margin_noise": Prior(log(1.7), 0.3),
-    "margin_home": Prior(0.0, 0.1, np.positive),
+    "margin_unit": Hyperprior(log(0.55), 0.5),
+    "margin_noise": Hyperprior(log(1.7), 0.3),
+    "margin_home": Hyperprior(0.0, 0.1, np.positive),
 }
 BLEND_PRIORS: Priors = {
-    "blend_margin": Prior(1.0, 0.4, np.positive),
-    "blend_noise": Prior(0.0, 0.4),
-    "blend_home": Prior(0.0, 0.2, np.positive),
+    "blend_margin": Hyperprior(1.0, 0.4, np.positive),
+    "blend_noise": Hyperprior(0.0, 0.4),
+    "blend_home": Hyperprior(0.0, 0.2, np.positive),
 }
-SIGNAL_PRIOR = Prior(0.0, 0.3, np.positive)
-TIE_PRIORS: Priors = {"tie_parameter": Prior(log(0.3), 2.0)}
+SIGNAL_PRIOR = Hyperprior(0.0, 0.3, np.positive)
+TIE_PRIORS: Priors = {"tie_parameter": Hyperprior(log(0.3), 2.0)}
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ class MarginLine:
         slope, home = np.linalg.solve(precision, self.sums[:2, 2] + PRIOR_PRECISION @ prior)
         miss = np.array([-slope, -home, 1.0])
         missed = max(miss @ self.sums[:3, :3] @ miss, 0.0) / games
-        # The usual miss already holds the usual uncertainty in x.
+        # The residual variance already includes the average uncertainty in x.
         noise = max(missed - slope**2 * usual_variance / games, missed / 2)
         reach = stdtrit(games, 0.975) * np.sqrt(noise + slope**2 * variance)
         margins: Floats = slope * mean + home * at_home + np.outer([0, -1, 1], reach)

@@ -25,7 +25,7 @@ from headtohead.settings.model import ModelOptions
 MOST_JOINT_TEAMS = 500
 MOST_JOINT_TEAMS_AND_PLAYERS = 250
 IDLE_SEASONS = 2  # after more than this, only an effect's own mean and variance are kept
-HELD = 1e-6  # the sd of a prior that holds its hyperparameter still
+HELD = 1e-6  # a prior sd small enough to fix its hyperparameter
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ def _covariates(games: Comparisons, terms: Terms, timeline: Timeline) -> tuple[F
 def _priors(options: ModelOptions, terms: Terms) -> hyper.Priors:
     spread = hyper.SPREAD_PRIOR._replace(mean=hyper.SPREAD_PRIOR.mean + log(options.sd_prior_mean))
     if isinstance(options.prior, float):
-        spread = hyper.Prior(log(options.prior), HELD)
+        spread = hyper.Hyperprior(log(options.prior), HELD)
     return {
         "spread": spread,
         **(hyper.DYNAMIC_PRIORS if options.dynamic else {}),

@@ -68,7 +68,7 @@ class Walk:
         return update
 
     def learn(self, index: int) -> None:
-        """Learn after this block if that is due. Early on, take all blocks so far again."""
+        """Learn after this block if that is due. Early on, refilter all blocks so far."""
         if not self.learns[index]:
             return
         mean, variance = np.concatenate(self.unlearnt, axis=1)

@@ -51,7 +51,7 @@ def require_wins_and_losses(model: Model) -> None:
     """Within a component, a chain of wins must lead from every team to every other."""
     teams, links = model.terms.teams, model.links
     if links.unbeaten.any():
-        # The smaller side is the news: one winless team makes all the others "unbeaten".
+        # Name the smaller group: one winless team makes all the others "unbeaten".
         ends = [(links.unbeaten, "never lost to"), (links.winless, "never beat")]
         ends.sort(key=lambda end: int(end[0].sum()))
         if 2 * ends[1][0].sum() > len(teams):

@@ -28,7 +28,7 @@ Matrix: TypeAlias = Floats | sparse.csr_array
 
 @dataclass(frozen=True)
 class Problem:
-    """The games' side of a fit. A model of ties owns the last parameter."""
+    """The likelihood part of a fit. A model of ties owns the last parameter."""
 
     design: Design
     results: Results
@@ -138,10 +138,10 @@ def maximise(
         if change < tolerance:
             return Solution(mean + step, information, value, True, sd)
         floor: float | None = value
-        # A lopsided game's weight swings with its sd until the mean has caught up with the last.
+        # A lopsided game's weight oscillates unless the mean converges between updates of sd.
         if sd is not None and (sd.max(initial=0) < 1.5 or moved < widening / 10):
             swing = float(wider @ last / (last @ last)) if last.any() else 0.0
-            pace = min(pace / (1 - min(swing, 0.5)), 1.0)  # the secant's remedy for overshooting
+            pace = min(pace / (1 - min(swing, 0.5)), 1.0)  # a secant step, to correct an overshoot
             sd, last, floor = sd + pace * wider, wider, None  # `value` belongs to the old sd
         climb = gradient @ step
         for _ in range(30):

@@ -9,10 +9,10 @@ from scipy.special import chdtrc, gammaln, xlogy
 from headtohead.ratings.data.comparisons import Floats, Table
 from headtohead.ratings.data.doubles import side_names
 from headtohead.ratings.model.estimate import Estimate, Model
-from headtohead.ratings.model.likelihoods import Chances, Results
+from headtohead.ratings.model.likelihoods import ChanceArrays, Results
 
 
-def deviances(model: Model, estimate: Estimate, chances: Chances) -> dict[str, float | None]:
+def deviances(model: Model, estimate: Estimate, chances: ChanceArrays) -> dict[str, float | None]:
     """As R's glm reports them on the matchup rows. Under the null both sides are equal.
 
     AIC counts the orders in which a pairing's results could have come. It does so before
@@ -49,7 +49,7 @@ def _mixed(results: Results) -> Floats:
     return np.array([count[mixed] for count in results])
 
 
-def residuals(model: Model, chances: Chances) -> Table:
+def residuals(model: Model, chances: ChanceArrays) -> Table:
     """Each matchup's deviance residual, the worst explained first."""
     matchups, played, (_, example, group, results) = model.matchups, model.played, model.pairings
     seen = np.array(results)
@@ -72,8 +72,8 @@ def residuals(model: Model, chances: Chances) -> Table:
     }
 
 
-def misfit(model: Model, chances: Chances, design_effect: float) -> str | None:
-    """Say so if pairs of teams stray from the fit plainly more than luck allows (Pearson's test).
+def misfit(model: Model, chances: ChanceArrays, design_effect: float) -> str | None:
+    """Describe a clear lack of fit over pairs of teams, by Pearson's test.
 
     `design_effect` is the variance of results, relative to what the likelihood says.
     """
@@ -84,7 +84,7 @@ def misfit(model: Model, chances: Chances, design_effect: float) -> str | None:
     variance = np.bincount(pairs.group, played * (win + tie / 4 - score**2))
     tested = np.flatnonzero(variance >= 0.75)  # with less, the statistic is far from χ²
     squares = (pairs.points - expected)[tested] ** 2 / (variance[tested] * design_effect)
-    # Abilities use up part of the pairs' freedom; where they leave none, nothing can be tested.
+    # Abilities use up degrees of freedom. With none left, nothing can be tested.
     df = len(tested) * (1 - (len(teams) - model.links.component.max() - 1) / max(len(variance), 1))
     if df < 0.5 or squares.sum() < 2 * df or chdtrc(max(df, 1), squares.sum()) > 0.001:
         return None

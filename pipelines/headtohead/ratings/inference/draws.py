@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from headtohead.errors import ModelError
 from headtohead.ratings.data.comparisons import Floats, Ints, Names, Table
 from headtohead.ratings.model.design import Design
-from headtohead.ratings.model.likelihoods import Chances
+from headtohead.ratings.model.likelihoods import ChanceArrays
 from headtohead.ratings.model.terms import Terms
 
 
@@ -34,7 +34,7 @@ class Draws:
 
     def chances(
         self, first: ArrayLike, second: ArrayLike, at_home: ArrayLike, columns: Table | None = None
-    ) -> Chances:
+    ) -> ChanceArrays:
         """Draws x games. The pairings are one list for all draws, or a row for each."""
         design, shape = pairings(self.terms, self.scale, first, second, at_home, columns)
         draw = np.arange(len(self.parameters))[:, None]

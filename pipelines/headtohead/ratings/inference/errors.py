@@ -5,7 +5,7 @@ from typing import NamedTuple
 from headtohead.ratings.data.clusters import Clusters
 from headtohead.ratings.model.estimate import Estimate, Model
 
-FEWEST_CLUSTERS = 5  # in a column that the user did not name; fewer tell too little of their spread
+FEWEST_CLUSTERS = 5  # in a column that the user did not name; fewer give too noisy a variance
 
 
 class Errors(NamedTuple):

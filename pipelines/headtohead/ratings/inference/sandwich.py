@@ -56,7 +56,7 @@ def adjusted(model: Model, estimate: Estimate, errors: Errors, plain: Covariance
         sandwich = _Rescaled(plain, np.sqrt(np.maximum(ratios, 0)))
     else:
         whole = bread = plain.among(np.arange(plain.size))
-        if estimate.conditional is not None:  # doubt about the prior's sd does not pass on luck
+        if estimate.conditional is not None:  # leaves out the uncertainty in the prior's sd
             bread = DenseCovariance.centred(estimate.conditional, model.centring(True)).matrix
         parts = [each.weight * bread @ each.meat() @ bread for each in layers]
         if estimate.free_parameters is None or len(layers) == 2:
@@ -85,7 +85,7 @@ class _Layer:
     weight: float
 
     def centred(self) -> "_Layer":
-        """Under a prior the scores add up to its pull, which is no cluster's luck."""
+        """Under a prior the scores sum to its gradient, which is not noise, so remove it."""
         pull = self.scores.sum(axis=0) / (self.information.sum(axis=0) + 1e-300)
         return _Layer(self.scores - self.information * pull, self.information, self.weight)
 

@@ -31,7 +31,7 @@ class ContestModel(Model):
         _require_supported(options)
         if placings.judge is not None and options.cluster is None:
             judges = Clusters.of("judge", placings.judge[placings.order[placings.starts]])
-            if judges.count == len(placings.starts):  # a ballot each, and so no luck to share
+            if judges.count == len(placings.starts):  # one ballot per judge, so nothing to cluster
                 placings = replace(placings, judge=None)
         by_contest = options.errors == "robust" and (
             placings.judge is None or options.cluster == ()
@@ -65,7 +65,7 @@ class ContestModel(Model):
 
     @cached_property
     def links(self) -> Links:
-        """Being level puts neither entrant ahead, as a tied game would put both."""
+        """Unlike a tied game, a level finish links neither entrant to the other as a win."""
         wins, ties, losses = self.problem.results
         return Links.of(self.games, Results(wins, np.zeros_like(ties), losses))
 

@@ -1,4 +1,4 @@
-"""How much less than a coin a result varies, when some are halves or other shares of a win.
+"""The variance of results relative to the binomial, where some are shares of a win.
 
 A share y with mean p has the variance p(1 − p) − E[y(1 − y)]. Over all games that makes
 

@@ -134,7 +134,7 @@ class Spread:
 class Estimate:
     method: str
     mean: Floats  # centred
-    covariance: Callable[[], Covariance]  # put off, because at scale it costs more than the mean
+    covariance: Callable[[], Covariance]  # lazy, because at scale it costs more than the mean
     one_scale: bool = True
     free_parameters: int | None = None  # None under a prior
     ability_sd: Spread | None = None

@@ -12,7 +12,7 @@ import numpy as np
 from headtohead.ratings.data.comparisons import Floats
 
 
-class Chances(NamedTuple):
+class ChanceArrays(NamedTuple):
     win: Floats
     tie: Floats
     loss: Floats
@@ -27,7 +27,7 @@ class Results(NamedTuple):
 
 
 class Likelihood(Protocol):
-    def chances(self, log_odds: Floats, log_tie: Floats | float) -> Chances: ...
+    def chances(self, log_odds: Floats, log_tie: Floats | float) -> ChanceArrays: ...
 
     def slopes(
         self, log_odds: Floats, log_tie: float, wins: Floats, ties: Floats, losses: Floats
@@ -46,8 +46,8 @@ def logistic(log_odds: Floats) -> Floats:
 class Binomial:
     """Wins and losses only: any ties were shared out or dropped beforehand."""
 
-    def chances(self, log_odds: Floats, log_tie: Floats | float = 0.0) -> Chances:
-        return Chances(logistic(log_odds), np.zeros_like(log_odds), logistic(-log_odds))
+    def chances(self, log_odds: Floats, log_tie: Floats | float = 0.0) -> ChanceArrays:
+        return ChanceArrays(logistic(log_odds), np.zeros_like(log_odds), logistic(-log_odds))
 
     def slopes(
         self, log_odds: Floats, log_tie: float, wins: Floats, ties: Floats, losses: Floats
@@ -63,10 +63,10 @@ class Binomial:
 class Davidson:
     """`log_tie` is log ν."""
 
-    def chances(self, log_odds: Floats, log_tie: Floats | float) -> Chances:
+    def chances(self, log_odds: Floats, log_tie: Floats | float) -> ChanceArrays:
         win, tie = np.exp(np.clip(log_odds / 2, -300, 300)), np.exp(np.minimum(log_tie, 300))
         total = win + tie + 1 / win
-        return Chances(win / total, tie / total, 1 / win / total)
+        return ChanceArrays(win / total, tie / total, 1 / win / total)
 
     def slopes(
         self, log_odds: Floats, log_tie: float, wins: Floats, ties: Floats, losses: Floats
@@ -86,10 +86,10 @@ class Davidson:
 class Ordinal:
     """Rao and Kupper's model. `log_tie` is log θ."""
 
-    def chances(self, log_odds: Floats, log_tie: Floats | float) -> Chances:
+    def chances(self, log_odds: Floats, log_tie: Floats | float) -> ChanceArrays:
         threshold = np.exp(np.minimum(log_tie, 5))
         win, loss = logistic(log_odds - threshold), logistic(-log_odds - threshold)
-        return Chances(win, np.expm1(2 * threshold) * win * loss, loss)
+        return ChanceArrays(win, np.expm1(2 * threshold) * win * loss, loss)
 
     def slopes(
         self, log_odds: Floats, log_tie: float, wins: Floats, ties: Floats, losses: Floats

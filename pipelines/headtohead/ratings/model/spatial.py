@@ -49,7 +49,7 @@ def spatial_precision(adjacent: Floats) -> Floats:
     values, vectors = np.linalg.eigh(adjacent)
     if values[-1] - values[0] > 22:  # the prior's variances would span a factor of e to this power
         raise ModelError(
-            f"The map is too tightly knit for the spatial prior: one area has "
+            f"The map is too densely connected for the spatial prior: one area has "
             f"{adjacent.sum(axis=1).max():.0f} neighbours, and the prior would force them to be "
             'equal. List only areas that share a border, or use prior "hierarchical".'
         )

@@ -17,7 +17,7 @@ from headtohead.settings.model import ModelOptions
 
 Block = Literal["abilities", "home", "game", "traits", "team_homes", "judge", "tie"]
 LOG_TIE_PRIOR_SD = 2.0
-_TOO_GOOD = 25  # results that a covariate's sign foretells without a miss
+_TOO_GOOD = 25  # results that a covariate's sign predicts without error
 
 
 @dataclass(frozen=True)

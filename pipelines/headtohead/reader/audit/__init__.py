@@ -1,4 +1,4 @@
-"""The rule: account for the whole file. A reading is taken only once it has been tested.
+"""Checks of a reading against the whole file, which it must pass before it is used.
 
 - `columns`: each column that the reading leaves unused is checked for evidence against it.
 - `repeats`: no game counts twice.

@@ -1,4 +1,4 @@
-"""What the columns that a reading leaves unused have to say against it."""
+"""Check the columns that a reading leaves unused for evidence that it is wrong."""
 
 import re
 from collections.abc import Callable, Mapping

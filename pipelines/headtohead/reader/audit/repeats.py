@@ -20,7 +20,7 @@ _REPEATED = "repeats an earlier game"
 _SAY_HOW_OFTEN = (
     "Give --listed twice to count each pair as one game, or --listed once to count every row."
 )
-_LOOSE_KEYS = ("id", "uuid", "eventid", "idevent")  # which may as well be a pair's, or an evening's
+_LOOSE_KEYS = ("id", "uuid", "eventid", "idevent")  # these may identify a pair or an evening
 _PROBE = 100_000  # rows
 
 Columns = list[NDArray[Any]]

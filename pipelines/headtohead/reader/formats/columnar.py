@@ -35,7 +35,7 @@ def frame_sheet(source: str, frame: "pd.DataFrame") -> Sheet:
         if position < levels:
             return index.get_level_values(position).array
         name = names[position - levels]
-        unique = frame.columns.is_unique  # and then a name is the quicker way in
+        unique = frame.columns.is_unique  # then a lookup by name is quicker
         return (frame[name] if unique else frame.iloc[:, position - levels]).array
 
     def cells(array: Any, is_key: bool) -> Cells:

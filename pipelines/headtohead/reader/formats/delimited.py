@@ -23,7 +23,7 @@ from headtohead.reader.formats.sheets import (
 SEPARATORS = ",;\t| "
 _BULK_BYTES = 1_000_000  # above this, Arrow repays the time that it takes to import
 _LONGEST_CELL = 100_000_000
-_END = "\uffff"  # read after the last line, so that a quotation still open takes it in
+_END = "\uffff"  # appended to the text, to detect a quotation that is never closed
 
 
 def delimited_sheet(

@@ -1,4 +1,4 @@
-"""From a path, a stream or a DataFrame to a Sheet. A file's content tells its format."""
+"""From a path, a stream or a DataFrame to a Sheet. The content shows the format."""
 
 import gzip
 import io
@@ -84,7 +84,7 @@ def _file_sheet(
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return workbook_sheet(name, data, is_header, sheet)
     if sheet is not None:
-        raise InputError(name, None, "is no workbook, so it has no sheet to choose.")
+        raise InputError(name, None, "is not a workbook, so it has no sheet to choose.")
     if data.startswith(b"PAR1"):
         return parquet_sheet(name, data)
     encoding = _encoding(name, data)

@@ -12,7 +12,7 @@ from headtohead.reader.formats.sheets import Loaded, Sheet
 from headtohead.reader.values.cells import Cells, text
 
 _NEXT_DOCUMENT = re.compile(r"\}[ \t]*\n\s*\{")  # with no comma between
-_NESTING = 4  # objects below this depth are no columns
+_NESTING = 4  # objects nested deeper do not become columns
 
 _TABLES = ("games", "matches", "results", "data", "fixtures", "response", "rounds")
 
@@ -68,7 +68,7 @@ def _parse(source: str, document: str, line: int = 1) -> Any:
         cause = f"is not valid JSON: {error.msg}."
         raise InputError(source, line + error.lineno - 1, cause) from None
     except (RecursionError, ValueError):
-        raise InputError(source, line, "is nested too deeply, or has a vast number.") from None
+        raise InputError(source, line, "is nested too deeply, or has too long a number.") from None
 
 
 def _records(source: str, value: Any) -> list[Any]:

@@ -58,7 +58,7 @@ class Sheet:
         return [text(cell) for cell in self.head(position, count)]
 
     def words(self, position: int) -> set[str]:
-        """The distinct cells of a column's sample that are text, and no numbers."""
+        """The distinct cells of a column's sample that are text, not numbers."""
         if position not in self._words:
             cells = {cell for cell in self.head(position, SAMPLE_ROWS) if isinstance(cell, str)}
             words = (cell for cell in cells if cell.strip("0123456789+-., "))

@@ -61,7 +61,7 @@ class ContestLayout(Layout):
         found: dict[str, int] = {}
         for role in ("date", "season", "judge"):
             found |= self.find(role, SINGLES[role], taken)
-        return found | self.find("stage", ())  # the stages of a tour are no playoffs
+        return found | self.find("stage", ())  # a tour's stages are not playoffs
 
     def read(self, at: Mapping[str, int], names: Sequence[str]) -> Rows:
         """Read these columns, without the rows that are blank or repeat the header."""

@@ -64,7 +64,7 @@ _CONTENTS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     ("wins", re.compile(f"{_NOUN}?{_WINS}{_NOUN}?")),
 )
 
-# Abbreviations, and headers whose side goes without saying.
+# Abbreviations, and headers whose side is implied.
 _SPELLED_OUT = {
     "fthg": "homescore",
     "ftag": "awayscore",

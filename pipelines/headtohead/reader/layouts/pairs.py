@@ -82,7 +82,7 @@ class Headers:
                 zip(firsts, seconds, strict=True) if alike else product(firsts[:3], seconds[:3])
             )
             for first, second in matched:
-                # Beside a "team" column, "opponent" is no visitor, and "W" and "L" are its record.
+                # Beside a "team" column, "opponent" is not the visitor, and W and L are a record.
                 visitor = lead == "home" and self.keys[second].startswith("opp")
                 record = lead == "winner" and self.keys[first] in ("w", "won", "win")
                 if first != second and not (is_log and (visitor or record)):

@@ -40,7 +40,7 @@ _SKIPPED = MISSING - {"na", "nan", "nat"} | {"skipped", "undervote", "blank"}
 
 class RowPerContest(Crowd, ContestLayout):
     def stacked(self, rows: Rows, names: Sequence[Cells], places: Floats) -> Entries:
-        """From a column of names for each column of `places`. A blank name is no entrant."""
+        """From a column of names for each column of `places`. Blank names are skipped."""
         starts = np.cumsum([0, *(len(cells.values) for cells in names)])
         codes = np.column_stack([c.codes + start for c, start in zip(names, starts, strict=False)])
         team = Cells(codes.ravel(), [value for cells in names for value in cells.values])
@@ -280,7 +280,7 @@ class Unordered(RowPerContest):
 
     def entries(self) -> Entries:
         raise self.sheet.error(
-            f"{self.entrants_listed} each name an entrant, but nothing tells their order. Head "
+            f"{self.entrants_listed} each name an entrant, but nothing shows their order. Head "
             "them rank1, rank2 and so on if they are in order, or add a column for the best, or a "
             f"score or a place for each. {_OR_TWO}"
         )

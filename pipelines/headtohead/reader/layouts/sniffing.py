@@ -35,7 +35,7 @@ class Glance:
         return 2 * sum(cell in unknown for cell in cells) <= len(cells)
 
     def holds_counts(self, position: int) -> bool:
-        """An "n" may as well number the rows, and "times" be those on a clock."""
+        """An "n" might instead be a row number, and "times" might be times of day."""
         if self.headers.keys[position] not in ("n", "times"):
             return True
         numbers = [as_number(cell) for cell in self.sheet.sample(position, _ROWS) if cell]
@@ -46,7 +46,7 @@ class Glance:
         return any(map(is_date, islice(filter(None, self.sheet.sample(position, _ROWS)), 10)))
 
     def holds_locations(self, position: int) -> bool:
-        """A "venue" or a "location" may as well be the stadium or the town."""
+        """A "venue" or a "location" might instead be the stadium or the town."""
         # Only the odd neutral site may be marked, so look further than usual.
         marks = filter(None, self.sheet.sample(position))
         cells = [location_word(cell) for cell in islice(marks, _ROWS) if fold(cell) not in MISSING]

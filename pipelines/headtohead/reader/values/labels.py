@@ -106,7 +106,7 @@ def _side(word: str, family: str) -> int | None:
 def number_codings(
     used: set[float], family: str, names_the_winner: bool
 ) -> Iterator[tuple[dict[float, Outcome], bool]]:
-    """Yield each way to code results as numbers, and whether it goes without saying here."""
+    """Yield each way to code results as numbers, and whether it is unambiguous here."""
     picks_a_side = names_the_winner and 0.5 not in used
     if family == "0" and picks_a_side:
         yield {0: FIRST, 1: SECOND}, True

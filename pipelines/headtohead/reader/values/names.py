@@ -147,7 +147,7 @@ def note_merges(merged: list[list[str]], account: Account) -> None:
 
 
 def identify(by_name: Sides, by_id: Sides | None = None) -> Sides:
-    """Let ids say who is who: a renamed team stays one, and namesakes stay two."""
+    """Identify teams by id, so that a renamed team stays one and namesakes stay two."""
     if by_id is None:
         return by_name
     latest = np.empty(len(by_id.teams), np.int32)

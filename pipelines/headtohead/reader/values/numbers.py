@@ -89,14 +89,14 @@ def read_counts(rows: Rows, name: str) -> Floats:
         if fold(value) in YES or fold(value) in NO:
             return fold(value) in YES
         if number(value) < 0:
-            raise ValueError("is negative, and so no count of games.")
+            raise ValueError("is negative, so it cannot be a count of games.")
         return number(value)
 
     return rows.interpret(name, count, np.float64)
 
 
 def full_year(year: int) -> int:
-    """A year of two digits lies at most ten years ahead."""
+    """Expand a two-digit year to the latest that is at most ten years in the future."""
     return year if year >= 100 else year + (2000 if year + 1990 <= date.today().year else 1900)
 
 

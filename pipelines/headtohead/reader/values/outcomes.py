@@ -157,7 +157,7 @@ def _stated(
     scores: Scores | None,
     account: Account,
 ) -> Outcomes:
-    """What the file says in so many words, apart from the scores."""
+    """The results that the file states outright, apart from the scores."""
     outcomes = np.full(len(rows), FIRST if roles.pair.lead == "winner" else UNPLAYED, np.int8)
     if column and roles.pair.lead == "winner":
         outcomes[column.cells.where(is_tie)] = TIE
@@ -185,7 +185,7 @@ def _reconcile(
 ) -> tuple[Outcomes, Scores]:
     """Join the stated results to the scores, which must agree unless the game was stopped."""
     scored, silent = by_scores(scores), stated == np.int8(UNPLAYED)
-    # Under "Winner/tie" also stand one side of each tie and of each game to come.
+    # A "Winner/tie" column also lists one side of each tie and of each game to come.
     by_scores_alone = roles.pair.lead == "winner" and roles.key("first").endswith("tie")
 
     def score(row: int) -> str:
@@ -220,7 +220,7 @@ def _after_extra_time(rows: Rows, roles: Roles, outcomes: Outcomes, account: Acc
         if scores:
             later, level = by_scores(scores), outcomes == np.int8(TIE)
             decided = np.abs(later) == 1
-            # Penalties in most of the games that had a winner are fouls, and no shootout.
+            # Penalties in most of the games that had a winner are fouls, not a shootout.
             if (decided & ~level).sum() <= (np.abs(outcomes) == 1).sum() / 2:
                 outcomes = np.where(level & decided, later, outcomes)
                 by = "extra time" if role == "extra_time" else "the shootout"

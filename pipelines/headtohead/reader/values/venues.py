@@ -19,7 +19,7 @@ LOCATIONS = {
     **dict.fromkeys(("a", "away", "@", "at", "road", "r", "visitor"), "away"),
     **dict.fromkeys(("n", "neutral", "neutral site"), "neutral"),
 }
-# Under these headers stands whether the first side hosts, or the name of the side that does.
+# These headers' columns say whether the first side hosts, or name the side that does.
 HOST_HEADERS = ("ishome", "athome", "washome", "home", "host", "hometeam")
 MATCHUP = re.compile(r"(.+?) (@|at|vs?\.?|versus) (.+)", re.IGNORECASE)
 

@@ -63,4 +63,4 @@ class Chart:
         return self.svg
 
 
-Drawing = Callable[[float], Chart]  # a page draws a chart at a desk's width and at a phone's
+Drawing = Callable[[float], Chart]  # a page draws each chart at desktop and phone widths

@@ -28,7 +28,7 @@ _DIRECTIONS = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, 1), (-1, -1), (1, -1), (-1,
 
 
 def record_chart(teams: Sequence[Row], width: float) -> Chart:
-    """Teams come in the order in which they deserve a label."""
+    """Give the teams in order of priority for a label."""
     canvas, height = Canvas(width), min(0.95 * width + 30, 470)
     x = Axis.around([team["win_pct"] for team in teams], 40, width - 10, 0.09)
     y = Axis.around([team["ability"] for team in teams], height - 40, 24, 0.07)

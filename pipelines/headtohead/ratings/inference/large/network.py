@@ -9,7 +9,7 @@ from scipy import sparse
 from headtohead.ratings.data.comparisons import Floats, Ints
 from headtohead.ratings.inference.gaussian import Centring, Covariance, DenseCovariance
 from headtohead.ratings.inference.large.levels import MOST_JOINT, Levels, Network, pinned_inverse
-from headtohead.ratings.inference.large.simulation import BATCH, Simulation
+from headtohead.ratings.inference.large.simulation import BATCH, VarianceSimulation
 
 _ALWAYS_EXACT, _MOST_EXACT = 1500, 12_000  # parameters
 _MOST_CLUSTERS = 20_000
@@ -27,9 +27,11 @@ def network_covariance(
     network, size = Network(information, root, prior, centring), len(prior)
     if size <= _ALWAYS_EXACT:
         return _exact(network)
-    best = Simulation(Levels(network, centring.group + 1))
+    best = VarianceSimulation(Levels(network, centring.group + 1))
     for labels in _clusterings(network, best.latest, best.variances) if best.batches > 4 else ():
-        best = min(best, Simulation(Levels(network, labels)), key=lambda s: s.batches * s.work)
+        best = min(
+            best, VarianceSimulation(Levels(network, labels)), key=lambda s: s.batches * s.work
+        )
         if best.batches <= 8:
             break
     for reference in references:

@@ -14,7 +14,7 @@ _NOISE = 0.0035  # the sd allowed in the noisiest standard error, relative to th
 _ROWS = 1 << 18
 
 
-class Simulation:
+class VarianceSimulation:
     def __init__(self, levels: Levels) -> None:
         self.levels, size = levels, len(levels.cluster)
         self._generator = np.random.default_rng(0)
