@@ -8,8 +8,9 @@ BIN = .venv/bin
 demo: .venv/installed
 	$(BIN)/headtohead demo
 
+# A third worker uses the time that the others spend waiting on Dagster's daemon and the browser.
 test: .venv/installed
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 3 --dist loadfile
 
 lint: .venv/installed
 	$(BIN)/ruff check .

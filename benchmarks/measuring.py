@@ -47,7 +47,7 @@ def _time_once(command: list[str], keep: bool) -> Timing:
 
     def watch(process: psutil.Process) -> None:
         nonlocal peak
-        while not ended.wait(0.04):
+        while not ended.wait(0.1):
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))

@@ -13,7 +13,7 @@ from headtohead.settings.project import Project
 
 SHARED = Path(__file__).parents[2] / "shared"
 
-# Two workers fill two cores, where BLAS's own threads would only spin. Nothing has loaded it yet.
+# The workers fill the cores, where BLAS's own threads would only spin. Nothing has loaded it yet.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 gc.set_threshold(200_000)  # as the command does
 

@@ -1,7 +1,8 @@
 """Fit a league's models to the seasons whose games or settings changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 from duckdb import DuckDBPyConnection
@@ -9,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from headtohead.errors import ModelError
 from headtohead.modelling.contests import read_placings
+from headtohead.modelling.cores import map_on_cores
 from headtohead.modelling.fit_tables import KEY, OVERVIEW, PARTS, overview_of, parts_of
 from headtohead.modelling.forecaster import with_league_draws
 from headtohead.modelling.form_tables import (
@@ -33,7 +35,8 @@ from headtohead.warehouse.reading import has_contests
 from headtohead.warehouse.steps import Asset, typed_columns
 
 ALL_PARTS = PARTS | FORM_PARTS
-Fitted = Iterator[tuple[int, Fit, dict[str, Table]]]  # a season, its fit, and any further tables
+StoredFit = tuple[int, dict[str, Any], dict[str, Table | None]]  # a season, its overview and parts
+Fitted = Iterator[StoredFit]
 
 
 def _fit_league(connection: DuckDBPyConnection, plan: LeaguePlan) -> str:
@@ -62,18 +65,26 @@ def _fit_league(connection: DuckDBPyConnection, plan: LeaguePlan) -> str:
 def _fit_seasons(
     connection: DuckDBPyConnection, league: str, model: str, options: ModelOptions, stale: list[int]
 ) -> Fitted:
-    place = f"The model {model}"
-    seasons: Iterator[tuple[int, Comparisons | Placings]] = (
-        ((season, read_placings(connection, league, options, season)) for season in stale)
-        if has_contests(connection, league)
-        else read_seasons(connection, league, options, stale)
-    )
+    def fit(games: tuple[int, Comparisons | Placings]) -> StoredFit:
+        season, comparisons = games
+        try:
+            return _stored(season, fit_model(comparisons, options, lenient=True))
+        except ModelError as error:
+            raise ModelError(f"The model {model}, season {season}: {error}") from None
+
     try:
-        for season, comparisons in seasons:
-            place = f"The model {model}, season {season}"
-            yield season, fit_model(comparisons, options, lenient=True), {}
+        seasons: Sequence[tuple[int, Comparisons | Placings]] = (
+            [(season, read_placings(connection, league, options, season)) for season in stale]
+            if has_contests(connection, league)
+            else list(read_seasons(connection, league, options, stale))
+        )
     except ModelError as error:
-        raise ModelError(f"{place}: {error}") from None
+        raise ModelError(f"The model {model}: {error}") from None
+    yield from map_on_cores(fit, seasons)
+
+
+def _stored(season: int, fit: Fit, **more: Table) -> StoredFit:
+    return season, overview_of(fit), parts_of(fit) | more
 
 
 def _extend_form(
@@ -87,8 +98,11 @@ def _extend_form(
         form = fit_form(games, options, saved)
     except ModelError as error:
         raise ModelError(f"The model {model}: {error}") from None
+    assert games.season is not None
+    with_results = np.unique(games.season[games.played > 0])
     for season, parts in form_parts(connection, league, form, options.players).items():
-        yield season, form.fits[season], parts
+        if season in with_results:
+            yield _stored(season, form.fits[season], **parts)
     store_checkpoints(connection, league, model, form.checkpoints)
 
 
@@ -114,9 +128,8 @@ def _store(
     overviews, parts = {}, {}
     # A season's matrices are so small that BLAS's threads only get in each other's way.
     with threadpool_limits(1, "blas"):
-        for season, fit, more in fitted:
-            if season in fingerprints:  # it has results
-                overviews[season], parts[season] = overview_of(fit), parts_of(fit) | more
+        for season, overview, its_parts in fitted:
+            overviews[season], parts[season] = overview, its_parts
     replaced = f"model = {literal(model)} and season in {literal(list(parts))}"
     for table in ("fits.results", *FITS.side_tables.keys() - {"fits.checkpoints"}):
         connection.execute(f"delete from {table} where {replaced}")
