@@ -23,6 +23,7 @@ from headtohead.ratings.model.estimate import Estimate, Model, Spread
 from headtohead.ratings.model.likelihoods import ChanceArrays
 from headtohead.ratings.model.quadrature import average
 from headtohead.ratings.model.terms import Terms
+from headtohead.ratings.threads import threads_for
 from headtohead.settings.model import ModelOptions
 
 
@@ -111,7 +112,8 @@ class Fit:
 
     @cached_property
     def rankings(self) -> Table:
-        return tables.rankings(self.model, self.estimate, self._reported)
+        with threads_for(len(self.teams)):
+            return tables.rankings(self.model, self.estimate, self._reported)
 
     @cached_property
     def coefficients(self) -> Table:

@@ -19,6 +19,7 @@ from headtohead.ratings.model.estimate import Estimate, Model
 from headtohead.ratings.model.likelihoods import BINOMIAL
 from headtohead.ratings.model.priors import ExponentialSd, prior_for
 from headtohead.ratings.model.terms import Terms
+from headtohead.ratings.threads import threads_for
 from headtohead.settings.model import ModelOptions
 
 _ADAPTIVE = (
@@ -126,6 +127,11 @@ def _require_sense(model: Model) -> None:
 
 
 def _fit(model: Model, lenient: bool, with_glm: bool) -> Fit:
+    with threads_for(len(model.terms.teams)):
+        return _fit_by_prior(model, lenient, with_glm)
+
+
+def _fit_by_prior(model: Model, lenient: bool, with_glm: bool) -> Fit:
     options, terms = model.options, model.terms
     match options.prior:
         case "none":
