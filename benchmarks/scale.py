@@ -9,7 +9,7 @@ from inputs import comparisons, league
 from measuring import HEADTOHEAD, print_heading, print_row, time_process
 
 SETTINGS = '[leagues.x]\nsource = "file"\npath = "games.csv"\n'
-PAIRS = "from marts.head_to_head where model = 'home'"
+PAIRS = "from marts.head_to_head where model = 'home' limit 1000000"
 
 
 def scale(scratch: Path) -> None:
@@ -31,4 +31,4 @@ def scale(scratch: Path) -> None:
     row("`report`, the same", "report")
     start_with(comparisons(5_000, 250_000))
     row("`run`, 5,000 teams", "run")
-    row("`sql`, their 25 million pairs as CSV", "sql", PAIRS, "--format", "csv")
+    row("`sql`, a million of their 25 million pairs as CSV", "sql", PAIRS, "--format", "csv")
