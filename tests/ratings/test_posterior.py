@@ -156,7 +156,7 @@ def test_a_map_that_cannot_be_used_is_explained():
     maps = {
         "needs adjacency": None,
         "none of the areas": (area + "x", area + "y"),
-        "tightly": everyone,
+        "too densely connected": everyone,
     }
     for reason, neighbours in maps.items():
         with pytest.raises(ModelError, match=reason):
