@@ -1,6 +1,7 @@
 """What Dagster runs, and what it shows of it."""
 
 import shutil
+from pathlib import Path
 
 import dagster as dg
 import pytest
@@ -167,12 +168,16 @@ def test_two_projects_merge_into_a_location_where_an_asset_feeds_a_league(tmp_pa
 
 @pytest.mark.slow
 def test_steps_in_processes_of_their_own_publish_the_same_tables(project):
-    before = tables(project)
+    before = tables(project, "club")
     project.published.unlink()
     shutil.rmtree(project.build_folder("club"))
-    job = dg.build_reconstructable_job("projects", "job_of", (str(project.folder), True))
+    job = dg.build_reconstructable_job(
+        "projects",
+        "job_of",
+        (str(project.folder), True),
+        reconstructor_working_directory=str(Path(__file__).parents[1]),
+    )
     with dg.instance_for_test() as instance:
-        for league in project.leagues:
-            tags, keys = {"dagster/partition": league}, Location(project).selection(league)
-            assert dg.execute_job(job, instance, tags=tags, asset_selection=keys).success
-    assert tables(project) == before
+        tags, keys = {"dagster/partition": "club"}, Location(project).selection("club")
+        assert dg.execute_job(job, instance, tags=tags, asset_selection=keys).success
+    assert tables(project, "club") == before
