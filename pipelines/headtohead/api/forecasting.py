@@ -26,7 +26,7 @@ from headtohead.settings.forecasts import (
 )
 from headtohead.settings.league import League
 from headtohead.settings.project import Project
-from headtohead.warehouse.database import OFFLINE
+from headtohead.warehouse.database import connect
 from headtohead.warehouse.reading import choose_season, has_contests, open_warehouse
 
 Folder = str | os.PathLike[str]
@@ -97,7 +97,7 @@ def backtest(
         raise HeadToHeadError("Calibration is given for the whole period, not by season.")
     found = Project.at(Path(project))
     name = found.league_name(league)
-    with open_warehouse(found.published) as warehouse, duckdb.connect(config=OFFLINE) as scratch:
+    with open_warehouse(found.published) as warehouse, connect() as scratch:
         latest = choose_season(warehouse, name, None)
         columns = ", ".join(map(" ".join, SCORED_GAMES.columns.items()))
         scratch.execute(f"create schema forecasts; create table {SCORED_GAMES.name} ({columns})")

@@ -14,13 +14,17 @@ from headtohead.ratings.data.subsets import select
 from headtohead.settings.model import ModelOptions
 
 
+def require_dates(undated: int) -> None:
+    if undated:
+        raise HeadToHeadError(f"--as-of needs a date for every result, and {undated:,} have none.")
+
+
 def games_as_of(games: Games, day: date, options: ModelOptions) -> Games:
     """Blank later results and line-ups, and drop later playoff games, which show who qualified."""
     rows, today = games.comparisons, np.datetime64(day)
     assert rows.date is not None
     assert rows.known_on is not None
-    if undated := int(np.sum(np.isnat(rows.date) & (rows.played > 0))):
-        raise HeadToHeadError(f"--as-of needs a date for every result, and {undated:,} have none.")
+    require_dates(int(np.sum(np.isnat(rows.date) & (rows.played > 0))))
     begun = rows.date <= today
     line_ups = {
         column: np.where(begun, rows.columns[column], np.array(None))

@@ -20,6 +20,7 @@ from headtohead.leagues.season import (
     Season,
     missing_fixtures,
 )
+from headtohead.modelling.as_of import require_dates
 from headtohead.ratings.data.comparisons import Flags, Names, Table
 from headtohead.settings.league import League
 from headtohead.settings.rules import PLAIN, Rules
@@ -171,8 +172,3 @@ class LeagueSeason:
 @cache
 def _no_rules() -> Rules:
     return Rules(name=PLAIN)
-
-
-def require_dates(undated: int) -> None:
-    if undated:
-        raise HeadToHeadError(f"--as-of needs a date for every result, and {undated:,} have none.")

@@ -9,7 +9,8 @@ from duckdb import DuckDBPyConnection
 from headtohead.errors import HeadToHeadError
 from headtohead.leagues.ranking import LOTS
 from headtohead.leagues.standings import standings
-from headtohead.modelling.seasons import LeagueSeason, require_dates
+from headtohead.modelling.as_of import require_dates
+from headtohead.modelling.seasons import LeagueSeason
 from headtohead.ratings.data.comparisons import Table
 from headtohead.settings.league import League
 from headtohead.settings.rules import PLAIN

@@ -89,7 +89,7 @@ class Build:
 
     def make(self, asset: Asset) -> str | None:
         """Bring an asset's tables up to date. Say what was redone, or None if nothing was."""
-        self._require_inputs(asset)
+        self._require_tables(asset.inputs)
         named = [] if asset.sql or asset.name in INGEST else self.plan.league.models.values()
         try:
             with transaction(self.connection), self.plan.checksums.unchanged(model_files(*named)):
@@ -106,8 +106,7 @@ class Build:
         return work
 
     def check(self, check: Check) -> list[str]:
-        for name in self.graph.makers_of(check.inputs):
-            self._require(name)
+        self._require_tables(check.inputs)
         found = self.connection.execute(f"select problem from ({check.sql}\n)").fetchall()
         problems = [problem for (problem,) in found]
         with transaction(self.connection):
@@ -146,8 +145,8 @@ class Build:
         query = f"select season from staging.seasons semi join {record} using (season, fingerprint)"
         return [season for (season,) in self.connection.execute(query).fetchall()]
 
-    def _require_inputs(self, asset: Asset) -> None:
-        for name in self.graph.makers_of(asset.inputs):
+    def _require_tables(self, tables: tuple[str, ...]) -> None:
+        for name in self.graph.makers_of(tables):
             self._require(name)
 
     def _require(self, name: str) -> None:
