@@ -4,12 +4,21 @@ import numpy as np
 import pandas as pd
 
 
-def comparisons(items: int, rows: int, spread: float = 0.7, seed: int = 0) -> pd.DataFrame:
-    """Random pairings, in the layout of arena battles, which every peer can read."""
+def comparisons(
+    items: int, rows: int, spread: float = 0.7, seed: int = 0, unevenness: float = 0
+) -> pd.DataFrame:
+    """Random pairings, in the layout of arena battles, which every peer can read.
+
+    `unevenness` is the sd of the logarithm of how often an item plays.
+    """
     chance = np.random.default_rng(seed)
     ability = chance.normal(0, spread, items)
     first = chance.integers(items, size=rows)
     second = (first + chance.integers(1, items, size=rows)) % items
+    if unevenness:
+        often = chance.lognormal(0, unevenness, items)
+        first, second = chance.choice(items, (2, rows), p=often / often.sum())
+        second = np.where(first == second, (first + 1) % items, second)
     won = chance.logistic(size=rows) < ability[first] - ability[second]
     names = pd.Index([f"item {number}" for number in range(items)])
     winner = pd.Index(["model_b", "model_a"])[won.astype(int)]

@@ -19,12 +19,12 @@ spellings as (  -- a team that files spell differently takes its latest spelling
     select league, team_key, arg_max(team, (season, source_file)) as team from names group by all
 ),
 
-keyed as (  -- by who met; an entrant meets a contest, if that has a name
+earlier_files as (
     select
-        *,
-        home_key || '|' || coalesce(away_key, contest) || '|'
-        || coalesce(home_partner_key, '') || '|' || coalesce(away_partner_key, '') as meeting
+        league, season, source_file,
+        (sum(count(*)) over (partition by league, season order by source_file) - count(*))::bigint as rows_before
     from raw.file
+    group by league, season, source_file
 ),
 
 contests as (
@@ -38,15 +38,24 @@ contests as (
     group by league, season, source_file, contest_number
 ),
 
-listings as (
-    select league, date, meeting, source_file, count(outcome) as results
-    from keyed
-    where date is not null and judge is null and prompt is null
+days_in_two_files as (
+    select league, date from raw.file group by all having min(source_file) != max(source_file)
+),
+
+listings as (  -- by who met; an entrant meets a contest, if that has a name
+    select
+        league, date, home_key, coalesce(away_key, contest) as opponent, home_partner_key, away_partner_key,
+        source_file, count(outcome) as results
+    from raw.file
+    semi join days_in_two_files using (league, date)
+    where judge is null and prompt is null
     group by all
 ),
 
-overlaps_between_files as (  -- as when last week's download is still in the folder
-    select league, date, meeting, arg_max(source_file, (results, source_file)) as fullest_file
+repeats as (  -- as when last week's download is still in the folder
+    select
+        league, date, home_key, opponent, home_partner_key, away_partner_key,
+        arg_max(source_file, (results, source_file)) as fullest_file
     from listings
     group by all
     having count(*) > 1
@@ -57,9 +66,7 @@ select
     season,
     source_file,
     source_line,
-    season || '-' || row_number() over (
-        partition by file.league, season order by source_file, source_line, outcome, home, away, contest_number
-    ) as game_id,
+    season || '-' || (rows_before + number) as game_id,
     file.date,
     stage,
     home_spelling.team as home,
@@ -87,10 +94,17 @@ select
     market_tie,
     details,
     if(fullest_file != source_file, 'is also in ' || fullest_file, set_aside) as set_aside
-from keyed as file
-left join overlaps_between_files using (league, date, meeting)
+from raw.file
+left join earlier_files using (league, season, source_file)
 left join contests using (league, season, source_file, contest_number)
+left join repeats
+    on file.league = repeats.league and file.date = repeats.date
+    and file.home_key = repeats.home_key and coalesce(away_key, contest) = opponent
+    and file.home_partner_key is not distinct from repeats.home_partner_key
+    and file.away_partner_key is not distinct from repeats.away_partner_key
 left join spellings as home_spelling on file.league = home_spelling.league and file.home_key = home_spelling.team_key
 left join spellings as away_spelling on file.league = away_spelling.league and file.away_key = away_spelling.team_key
-left join spellings as home_partners on file.league = home_partners.league and home_partner_key = home_partners.team_key
-left join spellings as away_partners on file.league = away_partners.league and away_partner_key = away_partners.team_key
+left join spellings as home_partners
+    on file.league = home_partners.league and file.home_partner_key = home_partners.team_key
+left join spellings as away_partners
+    on file.league = away_partners.league and file.away_partner_key = away_partners.team_key

@@ -10,6 +10,7 @@ from headtohead.settings.league import League
 from headtohead.sources import base, nhl, retrosheet, stats_api, transfers
 from headtohead.sources.finding import find_files
 from headtohead.sources.registry import SOURCES
+from headtohead.warehouse.raw_rows import raw_view, with_origin
 from mirror import serving
 
 
@@ -54,19 +55,15 @@ def stage(tmp_path, told):
         league = League.parse({"requests_per_second": 1000, **settings}, tmp_path)
         source = SOURCES[league.source]
         found = find_files(league, tmp_path / "downloads", force=force, tell=told.append)
-        origin = {"league": "text", "source_file": "text", "source_line": "int"}
-        columns = origin | {"file_kind": "text", "file_season": "int"} | source.columns
         database = duckdb.connect(config={"threads": 1})
-        declared = ", ".join(f'"{name}" {kind}' for name, kind in columns.items())
-        database.execute(f"create schema raw; create table raw.{league.source} ({declared})")
-        for file in (file for file in found.files if file.kind != "names"):
-            database.register("rows", source.read_games(file, league))
-            database.execute(
-                f"""insert into raw.{league.source} by name
-                select *, 'x' as league, ? as source_file, ? as file_kind, ? as file_season
-                from rows""",
-                [file.path.name, file.kind, file.season],
-            )
+        tables = [
+            with_origin(source.read_games(file, league), "x", file.path.name, file)
+            for file in found.files
+            if file.kind != "names"
+        ]
+        with raw_view(database, league.source, source.columns, tables):
+            database.execute(f"create table kept as from raw.{league.source}")
+        database.execute(f"create view raw.{league.source} as from kept")
         model = (SQL_FOLDER / "staging" / f"{league.source}.sql").read_text()
 
         def rows(columns, where="set_aside is null"):

@@ -107,16 +107,17 @@ def test_the_builds_may_be_deleted_or_damaged(project):
 
 
 def test_a_file_rewritten_after_its_checksum_was_taken_is_never_published(project, monkeypatch):
-    path, read = project.folder / "club.csv", staging._read_into
+    path, read = project.folder / "club.csv", staging.read_and_keep
 
     def rewritten_and_restored(*arguments):
         path.write_text(results(games=30))
-        read(*arguments)
+        tables = read(*arguments)
         path.write_text(results(games=50))
+        return tables
 
     path.write_text(results(games=50))
     with monkeypatch.context() as patched:
-        patched.setattr(staging, "_read_into", rewritten_and_restored)
+        patched.setattr(staging, "read_and_keep", rewritten_and_restored)
         with pytest.raises(HeadToHeadError, match="changed while it was being read"):
             publish_directly(project, "club")
     publish_directly(project, "club")

@@ -9,8 +9,9 @@ import dagster as dg
 
 from headtohead.errors import WarehouseBusyError
 from headtohead.orchestration import history
+from headtohead.orchestration.connections import reused_connections
 from headtohead.orchestration.definitions import definitions_of
-from headtohead.orchestration.instance import fewer_disk_syncs, open_instance
+from headtohead.orchestration.instance import dagster_home, open_instance
 from headtohead.orchestration.location import Location
 from headtohead.orchestration.outcome import RunOptions, RunSummary
 from headtohead.orchestration.resources import STOP_ASKED, TERMINAL_TAG
@@ -28,7 +29,8 @@ def execute(
     location = Location(project)
     job = definitions_of(location).resolve_job_def(location.job)
     failures = []
-    with _stopping_cleanly(), fewer_disk_syncs(), open_instance(project) as instance:
+    reusing = reused_connections(dagster_home(project))
+    with _stopping_cleanly(), reusing, open_instance(project) as instance:
         for league in leagues:
             plan = LeaguePlan(project, league)
             drop_removed = not (request.leagues or outcome.failed) and league == leagues[-1]

@@ -15,7 +15,7 @@ import duckdb
 from headtohead.errors import HeadToHeadError, WarehouseBusyError, is_interrupt, plain_cause
 from headtohead.modelling.assets import graph
 from headtohead.orchestration import history
-from headtohead.orchestration.instance import fewer_disk_syncs
+from headtohead.orchestration.connections import reused_connections
 from headtohead.settings.project import Project
 from headtohead.warehouse import attempts
 from headtohead.warehouse.build import Build, open_build
@@ -44,7 +44,7 @@ def project_resource(folder: Path) -> dg.ResourceDefinition:
         assert context.instance
         project = Project(folder)  # with the settings as they are now
         with history.sign_of_life(project, context.run.run_id), ExitStack() as held:
-            held.enter_context(fewer_disk_syncs())
+            held.enter_context(reused_connections(Path(context.instance.root_directory)))
             history.close_killed_runs(project, context.instance)
             history.forget_old_runs(project, context.instance)
             yield OpenProject(project, held, **context.resource_config)

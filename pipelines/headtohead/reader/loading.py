@@ -28,7 +28,7 @@ from headtohead.settings.reading import ReadSettings
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_OUTCOMES = ("home", "away", "tie")  # and then a game to come
+_OUTCOMES = ("away", "home", "tie")  # and then a game to come
 
 
 def load_games(
@@ -48,6 +48,7 @@ def load_games(
     else:
         read, asked = read_games(layout, settings, models)
         table = _games(read, asked, models, dates_matter)
+    table = table.append_column("number", pa.array(_numbers_within(table["season"].to_numpy())))
     account = read.account
     set_aside = [
         pa.table(
@@ -57,6 +58,14 @@ def load_games(
     ]
     table = pa.concat_tables([table, *set_aside], promote_options="default")
     return table.replace_schema_metadata({"reading": str(account)})
+
+
+def _numbers_within(seasons: Ints) -> Ints:
+    """Each row's place in its season, from 1. A window in SQL would sort every column."""
+    order = np.argsort(seasons, kind="stable")
+    ordered, numbers = seasons[order], np.empty(len(seasons), np.int32)
+    numbers[order] = np.arange(1, len(order) + 1) - ordered.searchsorted(ordered)
+    return numbers
 
 
 def _entries(contests: FileContests, dates_matter: bool) -> pa.Table:
@@ -89,7 +98,7 @@ def _games(
     stages = games.stages
     columns = _occasions(games, dates_matter) | _columns(games)
     columns["market_home_win"], columns["market_tie"] = asked.market(games)
-    row, outcome = _one_row_per_game(games)
+    row, outcome = _in_order(games, *_one_row_per_game(games))
     kept = ~stages["exhibition"][row]
     row, outcome = row[kept], outcome[kept]
     table = pa.table({name: pa.array(values, from_pandas=True) for name, values in columns.items()})
@@ -106,23 +115,33 @@ def _games(
 def _one_row_per_game(games: FileGames) -> tuple[Ints, Ints]:
     """Repeat each row by its counts. Return the rows, and positions in _OUTCOMES."""
     tally, rows = games.tally, games.rows
-    counts = np.column_stack([tally.first_wins, tally.second_wins, tally.ties]).astype(float)
+    counts = np.array([tally.second_wins, tally.first_wins, tally.ties], float)
     if tally.in_shares:
-        lead = counts[:, 0] - counts[:, 1]
-        counts = np.column_stack([lead > 0, lead < 0, (lead == 0) & tally.played]).astype(float)
-    rows.refuse(
-        (counts % 1).any(axis=1), lambda _: "a league counts whole games: list ties as ties."
-    )
+        lead = counts[0] - counts[1]
+        counts = np.array([lead > 0, lead < 0, (lead == 0) & tally.played], float)
+    is_broken = (counts != np.floor(counts)).any(axis=0)
+    rows.refuse(is_broken, lambda _: "a league counts whole games: list ties as ties.")
     if counts.sum() - len(rows) > (limit := LIMITS["counted games in a league"]):
         raise games.roles.sheet.error(
             f"counts {counts.sum():,.0f} games, and a league, which stores a row for each, takes "
             f"{limit:,}. `headtohead rank` fits any counts."
         )
     # A row whose counts are all zero is not a fixture.
-    to_come = ~counts.any(axis=1) & ("count" not in rows and "wins2" not in rows)
-    repeats = np.column_stack([counts, to_come]).astype(np.int64).ravel()
-    row, outcome = np.divmod(np.repeat(np.arange(len(repeats)), repeats), 4)
+    to_come = ~counts.any(axis=0) & ("count" not in rows and "wins2" not in rows)
+    repeats = np.column_stack([*counts.astype(np.int32), to_come]).ravel()
+    cells = np.flatnonzero(repeats)
+    row, outcome = np.divmod(np.repeat(cells, repeats[cells]), 4)
     return row, outcome
+
+
+def _in_order(games: FileGames, row: Ints, outcome: Ints) -> tuple[Ints, Ints]:
+    """By line, and on one line by outcome and sides, alphabetically. Game ids follow this order."""
+    lines = games.rows.lines[row]
+    if (lines[1:] > lines[:-1]).all():
+        return row, outcome
+    _, first, second, _ = games.sides.players()
+    order = np.lexsort((second[row], first[row], outcome, lines))
+    return row[order], outcome[order]
 
 
 def _occasions(read: FileRows, dates_matter: bool) -> Table:

@@ -74,7 +74,7 @@ SOURCE = Source(
         **dict.fromkeys(("stage", "home", "away", "home_key", "away_key"), "varchar"),
         **dict.fromkeys(("home_partner", "home_partner_key"), "varchar"),
         **dict.fromkeys(("away_partner", "away_partner_key", "contest"), "varchar"),
-        "contest_number": "integer",
+        **dict.fromkeys(("number", "contest_number"), "integer"),
         **dict.fromkeys(("place", "home_score", "away_score", "margin", "home_share"), "double"),
         **dict.fromkeys(("outcome", "overtime"), "varchar"),
         "neutral": "boolean",

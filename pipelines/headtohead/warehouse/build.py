@@ -16,6 +16,7 @@ from filelock import FileLock
 
 from headtohead.errors import HeadToHeadError
 from headtohead.warehouse.database import (
+    ROW_GROUPS,
     connect,
     insert_rows,
     literal,
@@ -56,15 +57,16 @@ def open_build(plan: LeaguePlan, graph: Graph) -> Iterator["Build"]:
     with FileLock(plan.folder / "lock"):
         shutil.rmtree(spill, ignore_errors=True)
         with connect(spill) as connection:
+            attach = f"attach {literal(path)} as build ({ROW_GROUPS})"
             try:
                 if not path.exists():
                     _delete_builds(plan)
-                connection.execute(f"attach {literal(path)} as build")
+                connection.execute(attach)
             except duckdb.Error as error:
                 if "lock" in str(error).split():
                     raise
                 _delete_builds(plan)  # it is damaged
-                connection.execute(f"attach {literal(path)} as build")
+                connection.execute(attach)
             connection.execute(f"use build; {SET_UP}")
             attach_plan(connection, plan)
             yield Build(connection, plan, graph)

@@ -17,6 +17,8 @@ from headtohead.errors import HeadToHeadError, WarehouseBusyError
 
 FORMAT_VERSION = 2
 BUILD_MEMORY = "1GB"
+# Half the usual size, so that two cores share the compressing of a century of games.
+ROW_GROUPS = "row_group_size 61440"
 OFFLINE: dict[str, str | bool | int | float | list[str]] = {"autoinstall_known_extensions": False}
 
 

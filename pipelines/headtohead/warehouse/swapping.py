@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection
 from filelock import FileLock
 
 from headtohead.settings.project import Project
-from headtohead.warehouse.database import interruptible, literal, transaction
+from headtohead.warehouse.database import ROW_GROUPS, interruptible, literal, transaction
 from headtohead.warehouse.reading import attach_published
 
 
@@ -85,8 +85,7 @@ class Swap:
 
     def _attach_draft(self, open_files: ExitStack) -> None:
         execute = self._connection.execute
-        # Half the usual row group, so that two cores share the compressing of a century of games.
-        attach = f"attach {literal(self._draft)} as draft (row_group_size 61440"
+        attach = f"attach {literal(self._draft)} as draft ({ROW_GROUPS}"
         ours = """
             from duckdb_tables()
             where (database_name, schema_name, table_name) = ('published', 'meta', 'format')

@@ -120,8 +120,12 @@ def _comment(
 ) -> None:
     """Each comment costs DuckDB a new version of the table, so those that stand are left alone."""
     table, kind = asset.name, "view" if asset.is_view else "table"
+    changes = [
+        f"comment on column {table}.{identifier(column)} is {literal(text)}"
+        for column in columns
+        if (text := meaning(table, column)) != (before and before.meanings.get(column))
+    ]
     if not before or before.comment != asset.description:
-        connection.execute(f"comment on {kind} {table} is {literal(asset.description)}")
-    for column in columns:
-        if (text := meaning(table, column)) != (before and before.meanings.get(column)):
-            connection.execute(f"comment on column {table}.{identifier(column)} is {literal(text)}")
+        changes.append(f"comment on {kind} {table} is {literal(asset.description)}")
+    if changes:
+        connection.execute(";".join(changes))
