@@ -35,16 +35,16 @@ def test_the_likelihood_and_its_derivatives_count_every_order_of_level_entrants(
     problem = ContestModel.of(
         Placings(names, 0 * everyone, everyone, places), ModelOptions()
     ).problem
-    slopes, steps = problem.slopes(at), 1e-4 * np.eye(size)
+    found, steps = problem.at(at), 1e-4 * np.eye(size)
 
     def derivative(function):
         return np.array([function(at + step) - function(at - step) for step in steps]) / 2e-4
 
-    assert slopes[0].sum() == pytest.approx(by_enumeration(at, places), abs=1e-7)
+    assert found.value == pytest.approx(by_enumeration(at, places), abs=1e-7)
     exact = derivative(partial(by_enumeration, places=places))
-    assert problem.gradient(slopes) == pytest.approx(exact, abs=1e-6)
-    curvature = derivative(lambda there: problem.gradient(problem.slopes(there)))
-    assert problem.gram(slopes) == pytest.approx(-curvature, abs=1e-5)
+    assert found.gradient == pytest.approx(exact, abs=1e-6)
+    curvature = derivative(lambda there: problem.at(there).gradient)
+    assert problem.gram(found) == pytest.approx(-curvature, abs=1e-5)
 
 
 def test_races_of_two_are_bradley_terry():

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from headtohead.errors import ModelError
 from headtohead.forecasts import baselines
@@ -15,6 +14,7 @@ from headtohead.ratings.data.subsets import select
 from headtohead.ratings.dynamic import Forecast, fit_form, walk_forward
 from headtohead.ratings.dynamic.timeline import game_days, seasons_of
 from headtohead.ratings.methods import fit_model
+from headtohead.ratings.threads import one_blas_thread
 from headtohead.settings.model import ModelOptions
 
 # A model of one season is refitted when its results have doubled, or weekly if they have grown.
@@ -33,7 +33,7 @@ def model_forecasts(
     # Before a season's first result, or where a fit cannot compare the teams, use the site alone.
     forecast = baseline_forecasts(games, baselines.home_wins)
     seasons, errors, fitted = seasons_of(games), [], False
-    with threadpool_limits(1):
+    with one_blas_thread():
         for season in np.unique(seasons[wanted]):
             rows = np.flatnonzero(seasons == season)
             of_season = select(games, rows)

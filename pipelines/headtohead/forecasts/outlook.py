@@ -43,7 +43,7 @@ class Outlook:
         def draw(count: int, generator: np.random.Generator) -> Scenarios:
             draws = fit.scenarios(count, int(generator.integers(2**63)))
             design, _ = pairings(draws.terms, draws.scale, *pairings_in(fit, games))
-            return Scenarios((design.sparse @ draws.parameters.T).T.astype(np.float32), draws)
+            return Scenarios((design.sparse() @ draws.parameters.T).T.astype(np.float32), draws)
 
         chances = fixture_chances(fit, games)
         return cls(fit, chances, np.full_like(chances, np.nan), draw)

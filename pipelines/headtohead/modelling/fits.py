@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from duckdb import DuckDBPyConnection
-from threadpoolctl import threadpool_limits
 
 from headtohead.errors import ModelError
 from headtohead.modelling.contests import read_placings
@@ -27,6 +26,7 @@ from headtohead.ratings.data.placings import Placings
 from headtohead.ratings.dynamic import fit_form
 from headtohead.ratings.fit import Fit
 from headtohead.ratings.methods import fit_model
+from headtohead.ratings.threads import one_blas_thread
 from headtohead.settings.model import ModelOptions
 from headtohead.warehouse.database import literal
 from headtohead.warehouse.fingerprints import fingerprint
@@ -126,8 +126,7 @@ def _store(
 ) -> int:
     """Put these fits in place of any older ones, and count them."""
     overviews, parts = {}, {}
-    # A season's matrices are so small that BLAS's threads only get in each other's way.
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread():
         for season, overview, its_parts in fitted:
             overviews[season], parts[season] = overview, its_parts
     replaced = f"model = {literal(model)} and season in {literal(list(parts))}"

@@ -8,7 +8,6 @@ from typing import Protocol, Self
 
 import numpy as np
 from duckdb import DuckDBPyConnection
-from threadpoolctl import threadpool_limits
 
 from headtohead.errors import HeadToHeadError, ModelError
 from headtohead.forecasts.fixtures import has_prior, with_fixtures
@@ -23,6 +22,7 @@ from headtohead.ratings.data.subsets import select
 from headtohead.ratings.dynamic import Checkpoint, Form, fit_form
 from headtohead.ratings.fit import Fit
 from headtohead.ratings.methods import fit_model
+from headtohead.ratings.threads import one_blas_thread
 from headtohead.settings.league import League
 from headtohead.settings.model import ModelOptions, Stage
 from headtohead.warehouse.reading import choose_season, require_games, team_names
@@ -271,7 +271,7 @@ class Forecaster:
         teams = tuple(place for place, team in enumerate(games.teams) if team in rated)
         if teams not in self._season_fits:
             results = select(games, np.flatnonzero(games.played), np.array(teams))
-            with threadpool_limits(1, "blas"):
+            with one_blas_thread():
                 fit = fit_model(results, self.options, lenient=True, with_glm=False)
             self._season_fits[teams] = fit
         return self._season_fits[teams]

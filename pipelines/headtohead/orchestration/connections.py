@@ -39,7 +39,7 @@ def reused_connections(home: Path) -> Iterator[None]:
             return None
         with suppress(IndexError):
             return idle[path].pop()
-        shared = options | {"check_same_thread": False}
+        shared: dict[str, Any] = options | {"check_same_thread": False}
         connection = sqlite3.connect(path, **shared, factory=_Reusable)
         # With a write-ahead log this cannot damage the file. A power cut may lose the last events.
         connection.execute("pragma synchronous = normal")

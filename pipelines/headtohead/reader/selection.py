@@ -136,7 +136,7 @@ def _comparisons(
         partners=partners,
         first_wins=tally.first_wins.astype(float, copy=False),
         second_wins=tally.second_wins.astype(float, copy=False),
-        ties=tally.ties.astype(float, copy=False),
+        ties=tally.ties.astype(float, copy=False) if tally.ties.any() else np.zeros(len(rows)),
         at_home=games.hosts != 0,
         sides=games.order,
         columns=columns,

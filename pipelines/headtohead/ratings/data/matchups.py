@@ -37,7 +37,7 @@ def pool(games: Comparisons, options: ModelOptions) -> Comparisons:
         games.second[example].astype(np.intp, copy=False),
         totals(group, games.first_wins),
         totals(group, games.second_wins),
-        totals(group, games.ties),
+        totals(group, games.ties) if games.ties.any() else np.zeros(len(example)),
         games.at_home[example],
         games.sides,
         None if games.partners is None else games.partners[example],
@@ -102,16 +102,19 @@ def groups(key: Ints) -> tuple[Ints, Ints]:
         return example[present], (np.cumsum(present) - 1)[key]
     bits = rows.bit_length()
     if span.bit_length() + bits < 63:  # sorting values is several times quicker than argsort
-        packed = key.astype(np.int64, copy=False) << bits | np.arange(rows)
-        packed.sort()
-        order, ordered = packed & ((1 << bits) - 1), packed >> bits
+        ordered = key.astype(np.int64, copy=False) << bits
+        ordered |= np.arange(rows)
+        ordered.sort()
+        order = ordered & ((1 << bits) - 1)
+        ordered >>= bits
     else:
         order = np.argsort(key)
         ordered = key[order].astype(np.int64)
     starts = np.ones(rows, bool)
     starts[1:] = ordered[1:] != ordered[:-1]
+    ordered[:], ordered[:1] = starts, 0
     group = np.empty(rows, np.intp)
-    group[order] = np.cumsum(starts.astype(np.intp)) - 1
+    group[order] = np.cumsum(ordered, out=ordered)
     return order[starts], group
 
 

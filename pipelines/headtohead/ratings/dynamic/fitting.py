@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from headtohead.ratings.data.comparisons import Comparisons, Ints, Table
 from headtohead.ratings.dynamic.checkpoints import Checkpoint
@@ -14,6 +13,7 @@ from headtohead.ratings.dynamic.forecast import Forecast, JointNormal
 from headtohead.ratings.dynamic.problem import FormProblem
 from headtohead.ratings.dynamic.walk import RecordedWalk, Walk
 from headtohead.ratings.inference.draws import Draws
+from headtohead.ratings.threads import one_blas_thread
 from headtohead.settings.model import ModelOptions
 
 
@@ -81,7 +81,7 @@ def fit_form(
 
     An earlier fit's checkpoints save work where they still apply, and never change the answer.
     """
-    with threadpool_limits(1):  # the matrices are small, and threads only wait on each other
+    with one_blas_thread():
         return Form(RecordedWalk(FormProblem.of(games, options), checkpoints))
 
 
@@ -89,7 +89,7 @@ def walk_forward(games: Comparisons, options: ModelOptions) -> Forecast:
     """Forecast every game from the results of earlier days, hyperparameters included."""
     problem = FormProblem.of(games, options, postpone=False)
     timeline = problem.timeline
-    with threadpool_limits(1):
+    with one_blas_thread():
         by_event = Forecast.joined(list(Walk(problem, len(timeline.game)).forecasts()))
     events = np.flatnonzero(timeline.forecasts)
     return by_event[events[np.argsort(timeline.game[events])]]

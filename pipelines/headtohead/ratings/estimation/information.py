@@ -1,5 +1,6 @@
 """The curvature of a log posterior: factorised where it is small, iterated on where it is not."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,8 +12,6 @@ from headtohead.ratings.data.comparisons import Floats
 from headtohead.ratings.inference.gaussian import DenseCovariance
 from headtohead.ratings.inference.large.gradients import conjugate_gradients
 from headtohead.ratings.model.design import Design
-
-_BLOCK = 1 << 15  # rows at a time, so that temporaries stay in the processor's cache
 
 
 class SingularError(ArithmeticError):
@@ -53,18 +52,24 @@ class DenseInformation:
 class SparseInformation:
     """X' diag(weights) X + rest, which is never formed in order to solve with it."""
 
-    rows: sparse.csr_array
+    design: Design
     weights: Floats
     rest: sparse.csr_array
     diagonal: Floats
 
     def times(self, vector: Floats) -> Floats:
-        product: Floats = self.rows.T @ (self.weights * (self.rows @ vector)) + self.rest @ vector
+        product: Floats = self._gram_times(vector) + self.rest @ vector
         return product
 
+    @cached_property
+    def _gram_times(self) -> Callable[[Floats], Floats]:
+        return self.design.gram_times(self.weights, self.diagonal - self.rest.diagonal())
+
     def scaled(self, factor: float) -> "SparseInformation":
+        if factor == 1:
+            return self
         parts = self.weights * factor, self.rest * factor, self.diagonal * factor
-        return SparseInformation(self.rows, *parts)
+        return SparseInformation(self.design, *parts)
 
     def solve(self, vector: Floats, tolerance: float) -> Floats:
         if not self.diagonal.all():
@@ -78,22 +83,27 @@ class SparseInformation:
 
         What is shared more widely than that cancels between two teams that meet.
         """
-        (first, _), (second, _), *others = design.entries
         weights, alone = self.weights, 1 / self.diagonal
-        own = alone
-        # An uncertain opponent tells us less, which matters only where some have few games.
-        for _ in range(2 if np.median(alone) * weights.mean() > 0.02 else 0):
-            lost = np.bincount(first, weights**2 * own.take(second), len(own))
-            lost += np.bincount(second, weights**2 * own.take(first), len(own))
-            own = alone * (1 + np.minimum(lost * alone, 1))
-        total = np.empty(len(weights))
-        for start in range(0, len(total), _BLOCK):
-            rows = slice(start, start + _BLOCK)
-            one, other = own.take(first[rows]), own.take(second[rows])
+        own, total = alone, np.empty(len(weights))
+
+        def lost(block: Design, rows: slice) -> Floats:
+            (first, _), (second, _), *_ = block.entries
+            squares, width = weights[rows] ** 2, block.width
+            to_first = np.bincount(first, squares * own.take(second), width)
+            return np.add(to_first, np.bincount(second, squares * own.take(first), width))
+
+        def fill(block: Design, rows: slice) -> None:
+            (first, _), (second, _), *others = block.entries
+            one, other = own.take(first), own.take(second)
             both = one + other
             total[rows] = both * both / (both + 2 * weights[rows] * one * other)
-        for parameter, value in others:
-            total += value**2 * alone.take(parameter)
+            for parameter, value in others:
+                total[rows] += value**2 * alone.take(parameter)
+
+        # An uncertain opponent tells us less, which matters only where some have few games.
+        for _ in range(2 if np.median(alone) * weights.mean() > 0.02 else 0):
+            own = alone * (1 + np.minimum(design.summed(lost) * alone, 1))
+        list(design.by_block(fill))
         return total
 
 

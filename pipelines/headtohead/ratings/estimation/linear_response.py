@@ -32,7 +32,7 @@ def missed_variance(problem: Problem, solution: Solution) -> Floats | None:
         information, z = problem.likelihood.slopes(at, mean[-1], *results)[2], (at - centre) / sd
         return [information * z / sd, information * (z**2 - 1) / (2 * sd**2)]
 
-    design, results = problem.design.sparse[rows], (count[rows] for count in problem.results)
+    design, results = problem.design[rows].sparse(), (count[rows] for count in problem.results)
     centre, sd = design @ mean, sd[rows]
     a, b = average(by_steins_lemma, centre, sd, centre, sd, *results)
     moves, identity = design @ covariance, np.eye(len(rows))

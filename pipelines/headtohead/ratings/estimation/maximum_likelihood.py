@@ -81,9 +81,9 @@ def fit_firth(model: Model) -> Estimate:
     unpooled.require_identified()
     mean, (wins, ties, losses) = np.zeros(problem.design.width), problem.results
     for _ in range(1000):
-        slopes = problem.slopes(mean)
-        information = problem.information(slopes, precision)
-        half = slopes[2] * information.variances(problem.design) / 2
+        there = problem.at(mean)
+        information = problem.information(there, precision)
+        half = there.weights * information.variances(problem.design) / 2
         adjusted = replace(problem, results=Results(wins + half, ties, losses + half))
         solution: Solution = maximise(adjusted, precision, mean, iterations=1)
         mean = solution.mean
@@ -154,7 +154,7 @@ class _Unpooled:
             return
         try:
             information = self.problem.information(
-                self.problem.slopes(np.zeros_like(unit)), self.precision
+                self.problem.at(np.zeros_like(unit)), self.precision
             )
             if isinstance(information, SparseInformation):
                 # Iteration gets by without a factor, so see whether it can recover a known answer.

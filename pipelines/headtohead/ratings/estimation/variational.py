@@ -19,7 +19,15 @@ import numpy as np
 from headtohead.ratings.data.comparisons import Floats, Ints
 from headtohead.ratings.estimation.information import DenseInformation, SparseInformation
 from headtohead.ratings.estimation.linear_response import missed_variance
-from headtohead.ratings.estimation.newton import HUGE, MANY, Matrix, Problem, Solution, maximise
+from headtohead.ratings.estimation.newton import (
+    HUGE,
+    MANY,
+    Evaluation,
+    Matrix,
+    Problem,
+    Solution,
+    maximise,
+)
 from headtohead.ratings.inference.gaussian import Covariance, DenseCovariance
 from headtohead.ratings.inference.large.covariance import large_covariance
 from headtohead.ratings.model.dispersion import dispersion, shortfall
@@ -105,12 +113,12 @@ def _most_likely_sds(
     log_sds, widths = np.full(len(prior.poolings), -0.5), np.ones(len(prior.poolings))
     log_sds[:1] = np.log(max(mean.std(), 0.6))
     sd = None if at_mode else np.zeros(len(problem.design))
-    slopes: Floats | None = None
+    there: Evaluation | None = None
     steps, pace = np.zeros_like(log_sds), np.ones_like(log_sds)
     inner = 1 if len(problem.design) > MANY else 200  # Newton steps between updates of the sds
     for _ in range(100):
-        solution = maximise(problem, prior.precision(log_sds), mean, sd, 0.02, inner, slopes)
-        mean, sd, slopes = solution.mean, solution.sd, solution.slopes
+        solution = maximise(problem, prior.precision(log_sds), mean, sd, 0.02, inner, there)
+        mean, sd, there = solution.mean, solution.sd, solution.there
         last, steps = steps, np.zeros_like(log_sds)
         for place, pooling in enumerate(prior.poolings):
             slope, information = _score(pooling, log_sds[place], solution)

@@ -60,7 +60,7 @@ def adjusted(model: Model, estimate: Estimate, errors: Errors, plain: Covariance
             bread = DenseCovariance.centred(estimate.conditional, model.centring(True)).matrix
         parts = [each.weight * bread @ each.meat() @ bread for each in layers]
         if estimate.free_parameters is None or len(layers) == 2:
-            parts.append(whole - bread @ model.problem.gram(slopes) @ bread)
+            parts.append(whole - bread @ model.problem.gram(model.problem.summed(slopes)) @ bread)
         sandwich = DenseCovariance(np.sum(parts, axis=0))
     independent = plain.variances[teams].sum() or 1
     if robust:

@@ -50,7 +50,10 @@ def shrunk_draws(model: Model, mean: Floats, covariance: Covariance, pairs: int)
 
 def mirrored(mean: Floats, noise: Floats) -> Floats:
     """Each draw with its opposite, which halves their cost and steadies the result."""
-    return np.concatenate([mean + noise, mean - noise])
+    draws = np.empty((2, *noise.shape))
+    np.add(mean, noise, out=draws[0])
+    np.subtract(mean, noise, out=draws[1])
+    return draws.reshape(-1, noise.shape[1])
 
 
 def _as_seen_from_the_posterior(

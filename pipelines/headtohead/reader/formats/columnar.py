@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from headtohead.errors import InputError
+from headtohead.ratings.threads import in_threads
 from headtohead.reader.formats.sheets import SAMPLE_ROWS, Loaded, Sheet
 from headtohead.reader.limits import refuse_past_limit
 from headtohead.reader.values.cells import Cells, text
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_THREADED = 50_000  # rows; fewer do not repay a thread for each column
 
 
 def frame_sheet(source: str, frame: "pd.DataFrame") -> Sheet:
@@ -57,9 +60,17 @@ def frame_sheet(source: str, frame: "pd.DataFrame") -> Sheet:
         return [None if cell is pd.NA else cell for cell in column(position)[:count].tolist()]
 
     def load(positions: Sequence[int], keys: Collection[int]) -> Loaded:
-        return [cells(column(at), at in keys) for at in positions], np.arange(len(frame))
+        arrays = [(column(at), at in keys) for at in positions]
+        return _each(cells, arrays, len(frame)), np.arange(len(frame))
 
     return Sheet(source, headers, head, load, unit="row")
+
+
+def _each(
+    cells: Callable[[Any, bool], Cells], columns: list[tuple[Any, bool]], rows: int
+) -> list[Cells]:
+    spread = in_threads if rows > _THREADED else map
+    return list(spread(lambda column: cells(*column), columns))
 
 
 def arrow_sheet(source: str, data: Any) -> Sheet:
@@ -112,8 +123,8 @@ def _arrow_columns(
     def load(positions: Sequence[int], keys: Collection[int]) -> Loaded:
         # A dictionary that came with the data may hold values that no row uses.
         every = np.ones(length, bool)
-        columns = [arrow_cells(column(at), at in keys).take(every) for at in positions]
-        return columns, np.arange(1, length + 1, dtype=np.int32)
+        columns = _each(arrow_cells, [(column(at), at in keys) for at in positions], length)
+        return [cells.take(every) for cells in columns], np.arange(1, length + 1, dtype=np.int32)
 
     return Sheet(source, [text(name) for name in names], head, load, unit="row")
 
@@ -125,9 +136,12 @@ def arrow_cells(column: Any, is_key: bool = False) -> Cells:
         return Cells.of(map(text, column.to_pylist()))
     if is_key and _never_repeats(column):
         return _blank(len(column))
+    pool = pa.system_memory_pool()  # Arrow's own would keep the memory from the fit that follows
     if not pa.types.is_dictionary(column.type):
-        column = column.dictionary_encode()
-    encoded = column.unify_dictionaries().combine_chunks()
+        import pyarrow.compute as pc
+
+        column = pc.dictionary_encode(column, memory_pool=pool)
+    encoded = pa.concat_arrays(column.unify_dictionaries(pool).chunks, pool)
     values = [text(value) for value in encoded.dictionary.to_pylist()]
     indices = encoded.indices
     if indices.null_count:

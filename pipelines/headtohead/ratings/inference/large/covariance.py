@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
 from headtohead.ratings.data.comparisons import Floats, Ints
 from headtohead.ratings.data.graph import members
 from headtohead.ratings.estimation.information import SparseInformation
 from headtohead.ratings.inference.gaussian import Centring, Covariance, FactorCovariance
 from headtohead.ratings.inference.large.gradients import conjugate_gradients
+from headtohead.ratings.inference.large.levels import Network
 from headtohead.ratings.inference.large.network import network_covariance
 from headtohead.ratings.model.estimate import Model
 
@@ -34,10 +34,10 @@ def large_covariance(
     is_reference[terms.relative[:, model.references(one_scale)]] = True
     for teams, rows in zip(members(bundle), _rows_by(bundle, model), strict=True):
         positions = by_team[:, teams].ravel()
-        root = _root(information, rows, positions)
+        design, weights = information.design[rows].among(positions), information.weights[rows]
         anchors = np.flatnonzero(is_reference[positions])
-        apart = Centring.among(within[positions])
-        parts.append((positions, network_covariance(root, prior[positions], apart, anchors)))
+        network = Network(design, weights, prior[positions], Centring.among(within[positions]))
+        parts.append((positions, network_covariance(network, anchors)))
     centring = model.centring(one_scale)
     shared = _shared(information, terms.positions("home", "game", "traits", "tie"), centring)
     shared = FactorCovariance(np.column_stack([shared.root, *map(centring, shifts)]))
@@ -46,22 +46,12 @@ def large_covariance(
     return _Assembled(parts, shared, within, level, centring)
 
 
-def _rows_by(bundle: Ints, model: Model) -> Sequence[Ints | None]:
+def _rows_by(bundle: Ints, model: Model) -> Sequence[Ints | slice]:
     if not bundle.any():
-        return [None]
+        return [slice(None)]
     counted = np.flatnonzero(model.played)
     found = members(bundle[model.matchups.first[counted]])
     return [counted[rows] for rows in found] + [counted[:0]] * (bundle.max() + 1 - len(found))
-
-
-def _root(information: SparseInformation, rows: Ints | None, positions: Ints) -> sparse.csr_array:
-    """The design's rows, each times the square root of its weight."""
-    design, weights = information.rows, information.weights
-    if rows is not None:
-        design, weights = design[rows], weights[rows]
-    root = design[:, positions]
-    root.data *= np.repeat(np.sqrt(weights), np.diff(root.indptr))
-    return root
 
 
 def _shared(information: SparseInformation, shared: Ints, centring: Centring) -> FactorCovariance:

@@ -10,16 +10,31 @@ from headtohead.ratings.data.comparisons import Floats, Ints
 from headtohead.ratings.estimation.information import DenseInformation
 from headtohead.ratings.inference.gaussian import Centring, DenseCovariance
 from headtohead.ratings.inference.large.gradients import conjugate_gradients
+from headtohead.ratings.model.design import Design
+from headtohead.ratings.threads import in_threads
 
 MOST_JOINT = 3000  # clusters; the levels of more are guessed one by one
+_THREADED = 200_000  # entries of H; fewer do not repay the threads
 
 
 @dataclass(frozen=True)
 class Network:
-    information: sparse.csr_array  # H = root' root + diag(prior)
-    root: sparse.csr_array
+    design: Design
+    weights: Floats
     prior: Floats
     centring: Centring
+
+    @cached_property
+    def information(self) -> sparse.csr_array:
+        """H = X' diag(weights) X + diag(prior)."""
+        return self.design.sparse_gram(self.weights, self.prior)
+
+    def times(self, values: Floats) -> Floats:
+        """Some columns to each thread, and so few that what a pass looks up stays in the cache."""
+        information = self.information
+        count = 1 if information.nnz < _THREADED else 2 if values.size < 500_000 else 4
+        parts = np.array_split(values, min(count, values.shape[1]), axis=1)
+        return np.hstack(list(in_threads(lambda part: information @ part, parts)))
 
     @cached_property
     def diagonal(self) -> Floats:
@@ -82,7 +97,7 @@ class Levels:
             self.work += (
                 values.shape[1] * (information.nnz + self._inverse.size / 8) + 12 * values.size
             )
-            return np.asarray(information @ values)
+            return self.network.times(values)
 
         return centring(conjugate_gradients(times, self.guess, centring(pushes), tolerance))
 

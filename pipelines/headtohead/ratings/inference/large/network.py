@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from headtohead.ratings.data.comparisons import Floats, Ints
-from headtohead.ratings.inference.gaussian import Centring, Covariance, DenseCovariance
+from headtohead.ratings.inference.gaussian import Covariance, DenseCovariance
 from headtohead.ratings.inference.large.levels import MOST_JOINT, Levels, Network, pinned_inverse
 from headtohead.ratings.inference.large.simulation import BATCH, VarianceSimulation
 
@@ -16,18 +16,15 @@ _MOST_CLUSTERS = 20_000
 _MOST_WORK = 4e10  # multiplications by an entry of the information
 
 
-def network_covariance(
-    root: sparse.csr_array, prior: Floats, centring: Centring, references: Ints
-) -> Covariance:
-    """The centred inverse of root' root + diag(prior).
+def network_covariance(network: Network, references: Ints) -> Covariance:
+    """The centred inverse of the network's information.
 
     Coefficients are differences from the `references`, so those must be accurate too.
     """
-    information = (root.T.tocsr() @ root + sparse.diags_array(prior)).tocsr()
-    network, size = Network(information, root, prior, centring), len(prior)
+    size = len(network.prior)
     if size <= _ALWAYS_EXACT:
         return _exact(network)
-    best = VarianceSimulation(Levels(network, centring.group + 1))
+    best = VarianceSimulation(Levels(network, network.centring.group + 1))
     for labels in _clusterings(network, best.latest, best.variances) if best.batches > 4 else ():
         best = min(
             best, VarianceSimulation(Levels(network, labels)), key=lambda s: s.batches * s.work

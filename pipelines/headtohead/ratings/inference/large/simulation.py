@@ -8,10 +8,10 @@ import numpy as np
 
 from headtohead.ratings.data.comparisons import Floats, Ints
 from headtohead.ratings.inference.large.levels import Levels
+from headtohead.ratings.model.design import Design
 
 BATCH = 16  # right-hand sides solved together
 _NOISE = 0.0035  # the sd allowed in the noisiest standard error, relative to that error
-_ROWS = 1 << 18
 
 
 class VarianceSimulation:
@@ -22,7 +22,8 @@ class VarianceSimulation:
         self._settled = np.full(size, np.nan)  # variances that were solved for exactly
         self._from_reference = np.zeros(size)
         self.latest = self._simulate()
-        self.work = levels.work + 4 * BATCH * levels.network.root.nnz  # of one batch
+        design = levels.network.design
+        self.work = levels.work + 4 * BATCH * len(design) * len(design.entries)  # of one batch
 
     @property
     def variances(self) -> Floats:
@@ -79,10 +80,18 @@ class VarianceSimulation:
 
     def _pushes(self) -> Floats:
         """Draws with covariance H. Random signs serve as well as normals, and cost less."""
-        root, prior = self.levels.network.root, self.levels.network.prior
-        pushes = self._generator.standard_normal((len(prior), BATCH)) * np.sqrt(prior)[:, None]
-        for start in range(0, root.shape[0], _ROWS):
-            rows = root[start : start + _ROWS]
-            random = np.frombuffer(self._generator.bytes(rows.shape[0] * BATCH // 8), np.uint8)
-            pushes += rows.T @ (2 * np.unpackbits(random).view(np.int8) - 1).reshape(-1, BATCH)
-        return np.asarray(pushes)
+        network = self.levels.network
+        random = np.frombuffer(self._generator.bytes(len(network.design) * BATCH // 8), np.uint8)
+        random = random.reshape(-1, BATCH // 8)
+
+        def of_games(block: Design, rows: slice) -> Floats:
+            root = block.sparse().astype(np.float32)
+            root.data *= np.repeat(np.sqrt(network.weights[rows]), len(block.entries))
+            signs = np.unpackbits(random[rows]).view(np.int8) * 2 - 1
+            return np.asarray(root.T @ signs.reshape(-1, BATCH).astype(np.float32))
+
+        pushes = self._generator.standard_normal((len(network.prior), BATCH))
+        pushes *= np.sqrt(network.prior)[:, None]
+        for part in network.design.by_block(of_games):
+            pushes += part
+        return pushes
