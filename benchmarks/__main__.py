@@ -9,6 +9,7 @@ from contests import races, studies
 from fits import bayes, fit, large
 from forecasts import forecasts
 from growth import growth
+from limits import limits
 from measuring import SHARED
 from odds import odds, playoff_brier
 from pipeline import pipeline
@@ -16,7 +17,7 @@ from reading import reading
 from scale import scale
 
 ON_REAL_DATA = (pipeline, bayes, forecasts, odds, playoff_brier, races)
-SIMULATED = (fit, large, clusters, reading, growth, studies, scale)
+SIMULATED = (fit, large, clusters, reading, growth, studies, scale, limits)
 PARTS = {part.__name__: part for part in (*ON_REAL_DATA, *SIMULATED)}
 
 for name in sys.argv[1:] or PARTS:

@@ -1,5 +1,6 @@
 """Timing whole processes, and printing what was found."""
 
+import math
 import statistics
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -30,19 +32,30 @@ class Timing:
         return f"{time}, {self.megabytes:,.0f} MB"
 
 
+class Cap(NamedTuple):
+    """A process that passes either is killed, and the benchmark fails."""
+
+    seconds: float = math.inf
+    megabytes: float = math.inf
+
+
 def time_process(
-    *command: object, repeats: int = 3, before: Callable[[], object] = int, keep: bool = True
+    *command: object,
+    repeats: int = 3,
+    before: Callable[[], object] = int,
+    keep: bool = True,
+    cap: Cap | None = None,
 ) -> Timing:
     """The median wall time, and the most memory that the process and its children held at once."""
     runs = []
     for _ in range(repeats):
         before()
-        runs.append(_time_once([str(part) for part in command], keep))
+        runs.append(_time_once([str(part) for part in command], keep, cap or Cap()))
     seconds = statistics.median(run.seconds for run in runs)
     return Timing(seconds, max(run.megabytes for run in runs), runs[-1].output)
 
 
-def _time_once(command: list[str], keep: bool) -> Timing:
+def _time_once(command: list[str], keep: bool, cap: Cap) -> Timing:
     peak, ended = 0, threading.Event()
 
     def watch(process: psutil.Process) -> None:
@@ -51,6 +64,8 @@ def _time_once(command: list[str], keep: bool) -> Timing:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
+                if peak / 2**20 > cap.megabytes or time.perf_counter() - began > cap.seconds:
+                    process.kill()
 
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages:
         began = time.perf_counter()
@@ -62,7 +77,8 @@ def _time_once(command: list[str], keep: bool) -> Timing:
         output.seek(0)
         messages.seek(0)
         if code:
-            sys.exit(f"{' '.join(command)} failed:\n{messages.read()}")
+            spent = Timing(seconds, peak / 2**20)
+            sys.exit(f"{' '.join(command)} failed after {spent}:\n{messages.read()}")
         return Timing(seconds, peak / 2**20, output.read() if keep else "")
 
 

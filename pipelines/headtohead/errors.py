@@ -3,6 +3,11 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+_OUT_OF_MEMORY = (
+    *("out of memory", "cannot allocate memory", "bad_alloc"),
+    *("can't start new thread", "failed to launch worker thread", "failed to map segment"),
+)
+
 
 class HeadToHeadError(ValueError):
     """Something in the input, the settings or the request cannot be used."""
@@ -33,7 +38,22 @@ def is_interrupt(error: BaseException, *others: type[BaseException]) -> bool:
     return in_query or isinstance(error, (KeyboardInterrupt, *others))
 
 
-def plain_cause(error: OSError) -> str:
+def shortage(error: BaseException) -> str | None:
+    """Say so if memory or disk ran out, however the library that noticed put it."""
+    if isinstance(error, HeadToHeadError):
+        return None
+    words = str(error).partition("\n")[0].lower()  # later lines may quote a query
+    if "no space left on device" in words or "disk is full" in words:
+        return "The disk is full. Nothing was lost: free some space, and try again."
+    if isinstance(error, MemoryError) or any(sign in words for sign in _OUT_OF_MEMORY):
+        return "There is not enough memory for this."
+    return None
+
+
+def plain_cause(error: BaseException) -> str | None:
+    """What the machine lacked or refused. None for any other error."""
+    if (cause := shortage(error)) or not isinstance(error, OSError):
+        return cause
     cause = f"{error.strerror or error}."
     return f"{error.filename}: {cause}" if error.filename else cause
 

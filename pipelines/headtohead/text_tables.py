@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from operator import call
 
 MEASURED_ROWS = 10_000
 
@@ -19,14 +20,12 @@ def aligned(
     widths = [max(map(_width, column)) for column in zip(*first, strict=True)]
     if rule:
         first.insert(1, [rule * width for width in widths])
+    pads = [str.rjust if is_right else str.ljust for is_right in right]
     for row in chain(first, rest):
-        cells = zip(row, widths, right, strict=True)
-        yield gap.join(_padded(*cell) for cell in cells).rstrip()
-
-
-def _padded(cell: str, width: int, right: bool) -> str:
-    padding = " " * (width - _width(cell))
-    return padding + cell if right else cell + padding
+        lengths = widths
+        if not all(map(str.isascii, row)):
+            lengths = [w + len(cell) - _width(cell) for cell, w in zip(row, widths, strict=True)]
+        yield gap.join(map(call, pads, row, lengths)).rstrip()
 
 
 def _width(cell: str) -> int:

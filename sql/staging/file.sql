@@ -98,10 +98,11 @@ from raw.file
 left join earlier_files using (league, season, source_file)
 left join contests using (league, season, source_file, contest_number)
 left join repeats
-    on file.league = repeats.league and file.date = repeats.date
-    and file.home_key = repeats.home_key and coalesce(away_key, contest) = opponent
-    and file.home_partner_key is not distinct from repeats.home_partner_key
-    and file.away_partner_key is not distinct from repeats.away_partner_key
+    on
+        file.league = repeats.league and file.date = repeats.date
+        and file.home_key = repeats.home_key and coalesce(away_key, contest) = opponent
+        and file.home_partner_key is not distinct from repeats.home_partner_key
+        and file.away_partner_key is not distinct from repeats.away_partner_key
 left join spellings as home_spelling on file.league = home_spelling.league and file.home_key = home_spelling.team_key
 left join spellings as away_spelling on file.league = away_spelling.league and file.away_key = away_spelling.team_key
 left join spellings as home_partners

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 from headtohead.errors import ModelError
-from headtohead.ratings.fit import Fit
 from headtohead.ratings.inference.quasi_variances import quasi_variances
-from headtohead.settings.model import ModelOptions
+from headtohead.ratings.inference.ranks import rank_uncertainty
 from ratings.games import aligned, by_team, comparisons, fit, season, typed
 
 tournaments = st.lists(
@@ -108,14 +107,15 @@ def test_maximum_likelihood_forecasts_from_its_estimates_as_they_are():
     assert fitted.draws(50).abilities.std(axis=0).min() > 0.1
 
 
-def test_a_fit_from_a_gaussian_is_centred_and_may_include_idle_teams():
-    games = replace(typed("A>B", at_home=True), teams=np.array(list("ABC"), object))
-    fitted = Fit.from_gaussian(
-        games, ModelOptions(), np.array([6, 4, 5, 0.3]), np.eye(4), "dynamic"
-    )
-    assert by_team(fitted) == pytest.approx({"A": 1, "C": 0, "B": -1})
-    assert fitted.gap(0, 1, True) == pytest.approx((2.3, np.sqrt(3)))
-    assert fitted.overview["method"] == "dynamic"
+@pytest.mark.parametrize(("count", "teams"), [(1000, 30), (1000, 300), (200, 3000)])
+def test_rank_intervals_are_the_middle_of_each_teams_places_on_its_scale(count, teams):
+    rng = np.random.default_rng(0)
+    draws, scale = rng.normal(size=(count, teams)) + rng.normal(size=teams), np.arange(teams) % 3
+    found = rank_uncertainty(draws, scale)
+    for part in range(3):
+        places = np.sort((-draws[:, scale == part]).argsort().argsort() + 1, axis=0)
+        expected = places[count // 40], places[-1 - count // 40], (places == 1).mean(axis=0)
+        np.testing.assert_array_equal([each[scale == part] for each in found], expected)
 
 
 @pytest.mark.parametrize("teams", [12, 600])

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from headtohead.ratings.estimation import maximum_likelihood as maximum
+from headtohead.ratings.estimation import newton
 from headtohead.ratings.inference.large import levels, network
-from headtohead.ratings.model import priors
+from headtohead.ratings.model import design, priors
 from ratings.games import aligned, comparisons, fit, large_season, names
 
 
@@ -70,6 +71,22 @@ def test_covariates(monkeypatch, options):
     table = {"team": games.teams, "size": rng.normal(size=200)}
     games = replace(games, columns=columns, team_data=table)
     assert_close(*both_ways(monkeypatch, games, **options), 0.1)
+
+
+@pytest.mark.parametrize(
+    ("at_home", "options"),
+    [(False, {"prior": "none"}), (True, {"prior": "none", "ties": "davidson"}), (True, {})],
+)
+def test_rows_taken_in_blocks_give_the_same_fit(monkeypatch, at_home, options):
+    games = large_season("popular", 1100, 20_000, at_home=at_home, nu=0.3)
+    monkeypatch.setattr(newton, "MANY", 0)
+    whole = fit(games, **options)
+    expected = whole.abilities, aligned(whole, "se")
+    monkeypatch.setattr(design, "_BLOCK", 1)
+    monkeypatch.setattr(levels, "_THREADED", 0)
+    split = fit(games, **options)
+    assert len(list(split.model.problem.design.by_block(lambda *_: None))) > 5
+    np.testing.assert_allclose([split.abilities, aligned(split, "se")], expected, atol=1e-7)
 
 
 @pytest.mark.parametrize(

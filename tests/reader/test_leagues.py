@@ -4,6 +4,7 @@ import pytest
 
 import headtohead
 from headtohead.errors import HeadToHeadError
+from headtohead.reader.limits import LIMITS
 from mirror import files_of, serving
 from projects import built, make_project
 
@@ -20,6 +21,28 @@ BY_SEASON = "select season, count(*), count(outcome) from core.games group by al
 
 def league(folder, keys, files=None):
     return built(make_project(folder, f'[leagues.club]\nsource = "file"\n{keys}\n', files), "club")
+
+
+def test_games_are_numbered_in_their_season_by_file_line_and_outcome(tmp_path):
+    files = {
+        "data/a.csv": "season,home,away,hg,ag\n"
+        "2024,P,Q,1,0\n2023,Q,P,1,1\n2024,P,P,1,0\n2024,Q,P,0,2",
+        "data/b.csv": "season,home,away,home_wins,away_wins,ties\n2024,P,R,1,1,1\n2023,R,P,1,0,0",
+    }
+    with league(tmp_path, 'path = "data"', files) as tables:
+        games = tables.sql("select concat_ws(' ', game_id, home, outcome) from core.games")
+        assert sorted(game for (game,) in games.fetchall()) == [
+            *("2023-1 Q tie", "2023-2 R home", "2024-1 P home", "2024-2 Q away"),
+            *("2024-3 P away", "2024-4 P home", "2024-5 P tie"),
+        ]
+
+
+@pytest.mark.parametrize(("limit", "named"), [(1, r"\.csv"), (4, "club")])
+def test_a_leagues_rows_are_limited_in_each_file_and_in_all(tmp_path, monkeypatch, limit, named):
+    monkeypatch.setitem(LIMITS, "rows in a league", limit)
+    refusal = pytest.raises(HeadToHeadError, match=f"{named}: has more rows in a league than")
+    with refusal, league(tmp_path, 'path = "data"', FILES):
+        pass
 
 
 def test_a_folder_is_one_league_in_which_no_game_counts_twice(tmp_path):

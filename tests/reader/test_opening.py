@@ -171,6 +171,16 @@ def test_limits(games, monkeypatch, what):
         games(CLEAN)
 
 
+@pytest.mark.parametrize(
+    "content", ['[{"winner": "P", "loser": "Q"}]', '[White "P"] / [Black "Q"]']
+)
+def test_json_and_pgn_have_a_lower_limit_than_csv(games, monkeypatch, content):
+    monkeypatch.setitem(LIMITS, "bytes of JSON or PGN", 10)
+    assert len(games(CLEAN).rows)
+    with pytest.raises(InputError, match="more bytes of JSON or PGN than"):
+        games(content)
+
+
 def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(games):
     book, saved = openpyxl.Workbook(), io.BytesIO()
     book.active["A1"] = book.active["XFD1048576"] = "x"

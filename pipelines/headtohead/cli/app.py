@@ -67,13 +67,10 @@ def main() -> None:
     except HeadToHeadError as error:
         say(str(error))
         sys.exit(error.exit_code)
-    except OSError as error:
-        say(plain_cause(error))
-        sys.exit(1)
-    except MemoryError:
-        say("There is not enough memory for this.")
-        sys.exit(1)
-    except (KeyboardInterrupt, RuntimeError) as error:
-        if not is_interrupt(error):
+    except (KeyboardInterrupt, Exception) as error:
+        if is_interrupt(error):
+            sys.exit(130)
+        if not (cause := plain_cause(error)):
             raise
-        sys.exit(130)
+        say(cause)
+        sys.exit(1)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from headtohead.cli.output import Format, print_rows
-from headtohead.errors import HeadToHeadError
+from headtohead.errors import HeadToHeadError, shortage
 
 
 def sql(
@@ -27,4 +27,4 @@ def sql(
             if columns := [column[0] for column in connection.description or ()]:
                 print_rows(columns, streamed(connection), output)
         except duckdb.Error as error:
-            raise HeadToHeadError(str(error)) from None
+            raise HeadToHeadError(shortage(error) or str(error)) from None

@@ -19,7 +19,6 @@ from headtohead.orchestration.connections import reused_connections
 from headtohead.settings.project import Project
 from headtohead.warehouse import attempts
 from headtohead.warehouse.build import Build, open_build
-from headtohead.warehouse.database import explain
 from headtohead.warehouse.plan import LeaguePlan
 
 Context = dg.AssetExecutionContext | dg.AssetCheckExecutionContext
@@ -87,15 +86,14 @@ class OpenProject:
                 if TERMINAL_TAG in run.tags:
                     instance.report_run_canceling(run, "It was stopped.")
                 raise dg.DagsterExecutionInterruptedError from None
-            if not isinstance(error, HeadToHeadError | OSError | duckdb.Error):
+            cause = plain_cause(error)
+            if not (cause or isinstance(error, HeadToHeadError | duckdb.Error)):
                 raise
             fault = error
         if isinstance(fault, WarehouseBusyError) and history.LEAGUE_TAG in run.tags:
             attempts.ask_for_retry(self.project, run.tags[history.LEAGUE_TAG], run.run_id)
-        cause = explain(fault) if isinstance(fault, duckdb.Error) else fault
-        message = plain_cause(cause) if isinstance(cause, OSError) else str(cause)
         code = {"exit_code": getattr(fault, "exit_code", 1)}
-        raise dg.Failure(message, code, allow_retries=False)
+        raise dg.Failure(cause or str(fault), code, allow_retries=False)
 
     def _is_canceling(self, context: Context) -> bool:
         """The UI cannot signal a run in a terminal, and only marks it. Look once a second."""

@@ -1,7 +1,7 @@
 """A fitted model, and the questions that it answers."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,22 +9,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from headtohead.errors import ModelError
-from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints, Names, Table
+from headtohead.ratings.data.comparisons import Floats, Ints, Names, Table
 from headtohead.ratings.inference import diagnostics, judges, tables
 from headtohead.ratings.inference.balanced import balanced_win_pct
 from headtohead.ratings.inference.draws import Draws, pairings
 from headtohead.ratings.inference.errors import Errors, errors_of
-from headtohead.ratings.inference.gaussian import Covariance, DenseCovariance, WidenedCovariance
+from headtohead.ratings.inference.gaussian import Covariance, WidenedCovariance
 from headtohead.ratings.inference.sandwich import Adjusted, adjusted
 from headtohead.ratings.inference.split_half import split_half
 from headtohead.ratings.inference.summary import summary
 from headtohead.ratings.model.dispersion import dispersion
-from headtohead.ratings.model.estimate import Estimate, Model, Spread
+from headtohead.ratings.model.estimate import Estimate, Model
 from headtohead.ratings.model.likelihoods import ChanceArrays
 from headtohead.ratings.model.quadrature import average
-from headtohead.ratings.model.terms import Terms
 from headtohead.ratings.threads import threads_for
-from headtohead.settings.model import ModelOptions
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -33,33 +31,6 @@ class Fit:
 
     model: Model
     estimate: Estimate
-
-    @classmethod
-    def from_gaussian(
-        cls,
-        comparisons: Comparisons,
-        options: ModelOptions,
-        mean: Floats,
-        covariance: Floats,
-        method: str,
-        ability_sd: float | None = None,
-        home_effect: bool | None = None,
-        terms: Terms | None = None,
-        engine: str = "kalman",
-    ) -> "Fit":
-        """A Bayesian fit whose posterior was found elsewhere, with parameters in `Terms` order."""
-        terms = terms or Terms.of(comparisons, options)
-        terms = replace(terms, teams=comparisons.teams)
-        if home_effect is not None:
-            terms = replace(terms, home=home_effect)
-        if len(mean) != terms.width:
-            raise ValueError(f"the model has {terms.width} parameters, not {len(mean)}")
-        model = Model(comparisons, options, terms)
-        centring = model.centring(one_scale=True)
-        centred = DenseCovariance.centred(covariance, centring)
-        spread = None if ability_sd is None else Spread(ability_sd)
-        found = Estimate(method, centring(mean), lambda: centred, ability_sd=spread, engine=engine)
-        return cls(model, found)
 
     @property
     def teams(self) -> Names:

@@ -15,7 +15,7 @@ from headtohead.reader.contests import FileContests, read_contests
 from headtohead.reader.file_rows import FileRows
 from headtohead.reader.games import FileGames
 from headtohead.reader.layouts.contests import ContestLayout
-from headtohead.reader.limits import LIMITS
+from headtohead.reader.limits import LIMITS, refuse_past_limit
 from headtohead.reader.model_columns import ModelColumns
 from headtohead.reader.reading import open_layout, read_games
 from headtohead.reader.selection import NO_STAGES
@@ -90,6 +90,7 @@ def _games(
 ) -> pa.Table:
     import pyarrow as pa
 
+    refuse_past_limit(games.rows.source, len(games.rows), "rows in a league")
     staged = (model for model in models if "stages" in model.model_fields_set)
     if not {"stage", "round"} & games.roles.at.keys() and any(
         len(set(model.stages)) == 1 for model in staged

@@ -103,12 +103,6 @@ def insert_rows(connection: DuckDBPyConnection, table: str, rows: list[tuple[obj
         connection.execute(f"insert into {table} values {values}")
 
 
-def explain(error: duckdb.Error) -> str:
-    if isinstance(error, duckdb.OutOfMemoryException):
-        return "There is not enough memory or disk for these games. Try fewer `seasons`."
-    return str(error)
-
-
 def explain_failure_to_open(path: Path, error: duckdb.Error) -> HeadToHeadError:
     if "lock" in str(error).replace(str(path), "").split():
         holder = re.search(r"held in (.*?\(PID \d+\))", str(error))

@@ -10,7 +10,7 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from headtohead.errors import HeadToHeadError, InputError, WarehouseBusyError
+from headtohead.errors import HeadToHeadError, InputError, WarehouseBusyError, shortage
 from headtohead.settings.project import Project
 from headtohead.warehouse.catalog import Catalog, content_checksum
 from headtohead.warehouse.database import connect, identifier, literal, quoted
@@ -137,4 +137,6 @@ def _naming_the_file(own: OwnSql) -> Iterator[None]:
         raise
     except (duckdb.Error, HeadToHeadError) as error:
         line = re.search(r"\nLINE (\d+):", str(error))
-        raise InputError(own.path, int(line[1]) if line else None, str(error)) from None
+        raise InputError(
+            own.path, int(line[1]) if line else None, shortage(error) or str(error)
+        ) from None

@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 from pydantic import TypeAdapter
 
 from headtohead.locations import SQL_FOLDER
+from headtohead.reader.limits import refuse_past_limit
 from headtohead.sources.base import SourceFile
 from headtohead.sources.finding import Found, find_files
 from headtohead.warehouse.database import insert_rows, literal, seasons_outside
@@ -102,6 +103,7 @@ def _stage_seasons(
     tables = read_kept(connection, seasons_outside(kept, "file_season"))
     of_games = {digest: file for digest, file in changed.items() if file.kind != "names"}
     tables += read_and_keep(connection, plan, of_games)
+    refuse_past_limit(plan.name, sum(map(len, tables)), "rows in a league")
 
     source, redone = plan.league.source, seasons_outside(kept)
     own, shared = (

@@ -15,7 +15,7 @@ from headtohead.ratings.data.comparisons import Comparisons, Floats, Ints
 from headtohead.ratings.model.priors import InverseGammaVariance
 
 SCALE_PRIOR = InverseGammaVariance(0.1, 0.1)
-MOST_AREAS = 5000
+MOST_AREAS = 2500
 _UNEXPLAINED = 0.1  # the share of the abilities' variance that clusters may leave within them
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from headtohead.errors import InputError
+from headtohead.errors import InputError, shortage
 from headtohead.ratings.threads import in_threads
 from headtohead.reader.formats.sheets import SAMPLE_ROWS, Loaded, Sheet
 from headtohead.reader.limits import refuse_past_limit
@@ -86,7 +86,9 @@ def parquet_sheet(source: str, data: bytes) -> Sheet:
     import pyarrow.parquet
 
     def damaged(error: Exception) -> InputError:
-        return InputError(source, None, f"is not a readable Parquet file: {error}")
+        return InputError(
+            source, None, shortage(error) or f"is not a readable Parquet file: {error}"
+        )
 
     try:
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))

@@ -119,7 +119,7 @@ def _load_regular(
             pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(include_columns=wanted, column_types=types),
         )
-    except pa.ArrowException:
+    except pa.ArrowInvalid:
         return None
     last_line = top.line + table.num_rows
     if b'"' in utf8 and (

@@ -89,10 +89,12 @@ def _file_sheet(
         return parquet_sheet(name, data)
     encoding = _encoding(name, data)
     start = data[:1000].decode(encoding, "ignore")
-    if _JSON_START.match(start):
-        return json_sheet(name, data.decode(encoding, "replace"))
-    if (tag := _PGN_START.search(start)) and "," not in start[: tag.start()]:
-        return pgn_sheet(name, data.decode(encoding, "replace"))
+    is_json, tag = _JSON_START.match(start), _PGN_START.search(start)
+    if is_json or (tag and "," not in start[: tag.start()]):
+        refuse_past_limit(name, len(data), "bytes of JSON or PGN")
+        if is_json:
+            return json_sheet(name, data.decode(encoding, "replace"))
+        return pgn_sheet(name, io.TextIOWrapper(io.BytesIO(data), encoding, "replace"))
     return delimited_sheet(name, data, encoding, is_header, separators)
 
 
