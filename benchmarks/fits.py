@@ -58,6 +58,12 @@ def fit(scratch: Path) -> None:
     path = saved(comparisons(5000, 10**6), scratch)
     race("`fit`, 5,000 items, 1M rows", path, ["evalica"], 3)
     race("the same, no standard errors", path, ["evalica"], 3, standard_errors=False)
+    path = saved(comparisons(4000, 10**6, unevenness=1), scratch)
+    race("`fit`, 4,000 items with uneven play, 1M rows", path, ["evalica"], 3)
+    # Some items are now unbeaten, so there is no maximum for the two answers to agree on.
+    path = saved(comparisons(4000, 10**6, unevenness=1.5), scratch)
+    ours, theirs = (contend(library, path, 3)[0] for library in ("headtohead", "evalica"))
+    print_race("the same, so uneven that it needs the prior", ours, "evalica", theirs, None)
 
 
 def large(scratch: Path) -> None:

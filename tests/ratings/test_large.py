@@ -78,7 +78,7 @@ def test_covariates(monkeypatch, options):
     [(False, {"prior": "none"}), (True, {"prior": "none", "ties": "davidson"}), (True, {})],
 )
 def test_rows_taken_in_blocks_give_the_same_fit(monkeypatch, at_home, options):
-    games = large_season("popular", 1100, 20_000, at_home=at_home, nu=0.3)
+    games = large_season("random", 1100, 25_000, at_home=at_home, nu=0.3)
     monkeypatch.setattr(newton, "MANY", 0)
     whole = fit(games, **options)
     expected = whole.abilities, aligned(whole, "se")

@@ -47,7 +47,7 @@ def _positions(fit: Fit, games: Comparisons) -> Ints:
 def with_fixtures(results: Comparisons, fixtures: Comparisons, season: int) -> Comparisons:
     """Put a season's games to come after some results. They may lack dates and columns."""
     count = len(fixtures.first)
-    teams = np.union1d(results.teams, fixtures.teams)
+    teams = np.array(sorted(dict.fromkeys([*results.teams, *fixtures.teams])), object)
     both = [each.renumbered(teams, teams.searchsorted(each.teams)) for each in (results, fixtures)]
     results, fixtures = both
     partners = [

@@ -102,7 +102,9 @@ class _Assembled(Covariance):
     def noise(self, draws: int, generator: np.random.Generator) -> Floats:
         noise = self.shared.noise(draws, generator)
         for positions, part in self.parts:
-            noise[:, positions] += part.noise(draws, generator)
+            is_run = positions[-1] - positions[0] < len(positions)  # a slice is far quicker
+            where = slice(positions[0], positions[-1] + 1) if is_run else positions
+            noise[:, where] += part.noise(draws, generator)
         if self.level.any():
             levels = generator.standard_normal((draws, self.within.max() + 1))
             noise += levels[:, self.within] * np.sqrt(self.level)

@@ -16,7 +16,10 @@ def conjugate_gradients(
     tolerance: float,
     iterations: int = 5000,
 ) -> Floats:
-    """Solve times(x) = targets, column by column. A consistent singular system is fine."""
+    """Solve times(x) = targets, column by column. A consistent singular system is fine.
+
+    Both operators must return new arrays, which this overwrites.
+    """
 
     def dot(one: Floats, other: Floats) -> Floats:
         products: Floats = np.einsum("i...,i...->...", one, other)
@@ -34,9 +37,10 @@ def conjugate_gradients(
         curvature = dot(direction, image)
         active &= curvature > 0
         length = active * size / np.where(active, curvature, 1)
-        solution += length * direction
-        residual -= length * image
+        residual -= np.multiply(length, image, out=image)
+        solution += np.multiply(length, direction, out=image)
         smoothed = precondition(residual)
         previous, size = size, active * dot(residual, smoothed)
-        direction = smoothed + size / np.where(active, previous, 1) * direction
+        direction *= size / np.where(active, previous, 1)
+        direction += smoothed
     return solution

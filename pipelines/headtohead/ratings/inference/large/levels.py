@@ -88,7 +88,9 @@ class Levels:
 
     def guess(self, pushes: Floats) -> Floats:
         levels: Floats = self._inverse @ (self._totals @ pushes)
-        return levels[self.cluster] + pushes / self.network.diagonal[:, None]
+        guess = pushes / self.network.diagonal[:, None]
+        guess += levels if len(levels) == 1 else levels[self.cluster]
+        return guess
 
     def solve(self, pushes: Floats, tolerance: float) -> Floats:
         information, centring = self.network.information, self.network.centring
