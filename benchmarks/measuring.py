@@ -7,7 +7,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,6 +51,16 @@ def time_process(
     for _ in range(repeats):
         before()
         runs.append(_time_once([str(part) for part in command], keep, cap or Cap()))
+    return _typical(runs)
+
+
+def in_turns(*contenders: Callable[[], Timing], rounds: int = 5) -> list[Timing]:
+    """Time them by turns, so that a machine whose speed drifts favours none."""
+    timings = [[contender() for contender in contenders] for _ in range(rounds)]
+    return [_typical(runs) for runs in zip(*timings, strict=True)]
+
+
+def _typical(runs: Sequence[Timing]) -> Timing:
     seconds = statistics.median(run.seconds for run in runs)
     return Timing(seconds, max(run.megabytes for run in runs), runs[-1].output)
 

@@ -5,12 +5,14 @@ import itertools
 import shutil
 import subprocess
 import zipfile
+from functools import partial
 from pathlib import Path
 
 from measuring import (
     HEADTOHEAD,
     RACE,
     SHARED,
+    in_turns,
     print_heading,
     print_race,
     print_row,
@@ -29,19 +31,22 @@ def pipeline(scratch: Path) -> None:
         zipfile.ZipFile(archive).extractall(logs)
     (scratch / "headtohead.toml").write_text(LEAGUE)
     us = (HEADTOHEAD, "-C", scratch)
-    usual, tuned = (time_process("Rscript", BASELINE, logs, way) for way in ("usual", "tuned"))
+    by_r = partial(time_process, "Rscript", BASELINE, logs, repeats=1)
+    run = partial(time_process, *us, "run", repeats=1)
 
     print_heading(*RACE)
-    cold = time_process(*us, "run", before=lambda: shutil.rmtree(scratch / "warehouse", True))
+    afresh = partial(shutil.rmtree, scratch / "warehouse", ignore_errors=True)
+    cold, usual = in_turns(partial(run, before=afresh), partial(by_r, "usual"))
     shown = time_process(*us, "show", "mlb", "--model", "plain", "--format", "csv")
     ours = {row["team"]: float(row["ability"]) for row in csv.DictReader(shown.output.splitlines())}
     gap = require_agreement(ours, _last_season_by_r(logs), 1e-5)
     print_race("`run`, 155 MLB seasons, cold", cold, "R, `usual`", usual, gap)
-    print_race("the same", cold, "R, `tuned`", tuned, gap)
 
     log = next(logs.glob("[gG][lL]1990.*"))
     lines, cut = log.read_bytes().splitlines(keepends=True), itertools.count(1)
-    changed = time_process(*us, "run", before=lambda: log.write_bytes(b"".join(lines[next(cut) :])))
+    edited = partial(run, before=lambda: log.write_bytes(b"".join(lines[next(cut) :])))
+    changed, tuned = in_turns(edited, partial(by_r, "tuned"))
+    print_race("the same", cold, "R, `tuned`", tuned, gap)
     print_race("`run`, one season changed", changed, "R, `tuned`", tuned, None)
     for work, arguments in {
         "`run`, nothing changed": ["run"],

@@ -64,8 +64,8 @@ def forget_old_runs(project: Project, instance: dg.DagsterInstance) -> None:
     home = dagster_home(project)
     if Path(instance.root_directory).resolve() != home.resolve():
         return
-    for run_id in instance.get_run_ids()[RUNS_KEPT:]:
-        if (run := instance.get_run_by_id(run_id)) and run.is_finished:
-            instance.delete_run(run_id)
-            for emptied in home.glob(f"history/runs/{run_id}.db*"):
+    for record in instance.get_run_records()[RUNS_KEPT:]:
+        if (run := record.dagster_run).is_finished:
+            instance.delete_run(run.run_id)
+            for emptied in home.glob(f"history/runs/{run.run_id}.db*"):
                 emptied.unlink(missing_ok=True)

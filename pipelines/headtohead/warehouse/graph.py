@@ -16,6 +16,7 @@ INGEST = (DOWNLOADS.name, STAGING.name)
 USED_BY: dict[str, Callable[[League], object]] = {
     "core.placings": lambda league: league.source == "file",
     "marts.judges": lambda league: league.source == "file",
+    "marts.players": lambda league: any(model.players for model in league.models.values()),
     "marts.rating_history": lambda league: any(m.dynamic for m in league.models.values()),
     "plan.aliases": lambda league: league.aliases,
     "plan.sites": lambda league: league.sites,

@@ -7,7 +7,6 @@ from duckdb import DuckDBPyConnection
 from pydantic import TypeAdapter
 
 from headtohead.locations import SQL_FOLDER
-from headtohead.reader.limits import refuse_past_limit
 from headtohead.sources.base import SourceFile
 from headtohead.sources.finding import Found, find_files
 from headtohead.warehouse.database import insert_rows, literal, seasons_outside
@@ -103,7 +102,7 @@ def _stage_seasons(
     tables = read_kept(connection, seasons_outside(kept, "file_season"))
     of_games = {digest: file for digest, file in changed.items() if file.kind != "names"}
     tables += read_and_keep(connection, plan, of_games)
-    refuse_past_limit(plan.name, sum(map(len, tables)), "rows in a league")
+    _refuse_too_many(plan.name, sum(map(len, tables)))
 
     source, redone = plan.league.source, seasons_outside(kept)
     own, shared = (
@@ -118,6 +117,12 @@ def _stage_seasons(
         )
     connection.execute("delete from staging.seasons")
     insert_rows(connection, "staging.seasons", list(seasons.items()))
+
+
+def _refuse_too_many(league: str, rows: int) -> None:
+    from headtohead.reader.limits import refuse_past_limit  # which an idle run need not load
+
+    refuse_past_limit(league, rows, "rows in a league")
 
 
 DOWNLOADS = Asset(
