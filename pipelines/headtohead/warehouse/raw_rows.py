@@ -1,11 +1,12 @@
 """Each file's rows as they were read, kept so that an unchanged file is not read again.
 
-A file is one compressed Arrow table in `staging.raw`, which takes a twentieth of the time that
-storing its rows would. The staging SQL sees the files that it needs as `raw.SOURCE`.
+A file is one compressed Arrow table in `staging.raw`, which is far quicker to store than
+its rows would be. The staging SQL sees the files that it needs as `raw.SOURCE`.
 """
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -40,7 +41,7 @@ def read_and_keep(
             writer.write_table(rows)
         return rows, packed.getvalue()
 
-    with ThreadPoolExecutor(max_workers=4) as pool:
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
         found = list(pool.map(read, files.values()))
     for rows, _ in found:
         if reading := (rows.schema.metadata or {}).get(b"reading"):

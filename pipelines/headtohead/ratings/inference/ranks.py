@@ -22,8 +22,8 @@ def rank(abilities: Floats, scale: Ints) -> tuple[Ints, Ints]:
     """The teams in order, and each one's rank on its scale. Equal abilities share a rank."""
     order = np.lexsort((-abilities, scale))
     places, ordered = np.arange(len(order)), abilities[order]
-    opens = np.diff(scale[order], prepend=-1) != 0
-    differs = opens | (np.diff(ordered, prepend=np.inf) < -1e-8)
+    opens = scale[order] != scale[order[places - 1]]
+    differs = opens | (ordered - ordered[places - 1] < -1e-8)
     ranks = np.empty_like(places)
     ranks[order] = np.maximum.accumulate(places * differs) - np.maximum.accumulate(places * opens)
     return np.lexsort((ranks, scale)), ranks + 1

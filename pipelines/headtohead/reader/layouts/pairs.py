@@ -48,8 +48,9 @@ class Headers:
 
     def best(self, family: str, side: int, kind: Kind) -> list[int]:
         """The surest columns of a kind for one side: more than one where they are alike."""
-        found = self._found.get((family, side, kind), [])
-        surest = min((sided.rank for _, sided in found), default=0)
+        if not (found := self._found.get((family, side, kind))):
+            return []
+        surest = min(sided.rank for _, sided in found)
         return list(dict.fromkeys(position for position, sided in found if sided.rank == surest))
 
     def singles(self, synonyms: Sequence[str]) -> list[int]:
